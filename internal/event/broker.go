@@ -1,0 +1,5 @@
+package event
+
+var brokerKinds = []kindInfo{}
+
+var brokerReasons = []reasonInfo{}

@@ -1,0 +1,53 @@
+package event
+
+import "slices"
+
+// Bus carries the events of one run to its watchers. Emitters ask [Bus.Wants] before they build
+// an event, so a kind that nobody watches costs one load. The zero value has no watchers.
+type Bus struct {
+	wanted   [256]bool
+	watchers []*watcher
+}
+
+type watcher struct {
+	kinds [256]bool
+	see   func(*Event)
+}
+
+// Wants reports whether anybody watches the kind.
+func (b *Bus) Wants(k Kind) bool { return b.wanted[k] }
+
+// Emit shows the event to those who watch its kind, in the order in which they began to watch.
+func (b *Bus) Emit(e Event) {
+	if b.wanted[e.Kind] {
+		b.show(e)
+	}
+}
+
+// show is apart from Emit so that an unwatched event never escapes to the heap.
+//
+//go:noinline
+func (b *Bus) show(e Event) {
+	for _, w := range b.watchers {
+		if w.kinds[e.Kind] {
+			w.see(&e)
+		}
+	}
+}
+
+// Watch calls see for each later event of the given kinds, until stop is called.
+// The watcher must not change the event.
+func (b *Bus) Watch(kinds []Kind, see func(*Event)) (stop func()) {
+	w := &watcher{see: see}
+	for _, k := range kinds {
+		w.kinds[k], b.wanted[k] = true, true
+	}
+	b.watchers = append(b.watchers, w)
+	return func() {
+		// A copy, because a watcher may stop while Emit ranges over the list.
+		b.watchers = slices.DeleteFunc(slices.Clone(b.watchers), func(o *watcher) bool { return o == w })
+		for _, k := range kinds {
+			b.wanted[k] = slices.ContainsFunc(b.watchers, func(o *watcher) bool { return o.kinds[k] })
+		}
+	}
+}

@@ -1,0 +1,64 @@
+// Package event holds what producers, brokers and the simulator report as they decide things.
+//
+// The code that decides emits an [Event] with its [Reason]. The screen, the text log, lessons and
+// exports all read these events, and [Event.Describe] is the one place that puts them into words.
+package event
+
+import (
+	"strconv"
+	"time"
+)
+
+// Event is one decision or happening. Its [Kind] says which fields are set.
+type Event struct {
+	At     time.Duration // since the start of the run
+	Kind   Kind
+	Reason Reason
+
+	Source string // who reports: a producer's name, "b1", "controller" or "timeline"
+	Peer   string // the client that a broker is talking to
+	Node   int32  // the broker that Source is talking to or about; negative for a bootstrap address
+
+	Topic     string // empty when the event is about no topic
+	Partition int32  // -1 when the event is about a whole topic
+
+	Record int64 // the application's number for a record
+	Batch  int64 // a producer's number for a batch, from 1
+	Count  int   // records, unless the kind says otherwise
+	Bytes  int
+
+	API         int16 // the request's API key
+	Correlation int32 // with the producer's name, this identifies a request on both sides
+	Code        int16 // a Kafka error code
+
+	Offset        int64
+	LeaderEpoch   int32
+	ProducerID    int64
+	ProducerEpoch int16
+	Sequence      int32
+	Attempt       int
+
+	Wait     time.Duration // a backoff, a throttle time or a time spent waiting
+	Replicas []int32       // never changed after the event
+	Text     string        // may hold users' text
+	Err      error
+}
+
+// TopicPartition names the event's partition as Kafka does, such as "orders-0".
+func (e *Event) TopicPartition() string {
+	return e.Topic + "-" + strconv.Itoa(int(e.Partition))
+}
+
+// Describe puts the event into one sentence, without its time or source.
+func (e *Event) Describe() string {
+	return e.Kind.info().words(e)
+}
+
+// BrokerName is a broker's name on the network, such as "b1". A producer knows its bootstrap
+// addresses under negative ids.
+func BrokerName(id int32) string {
+	if id < 0 {
+		return "bootstrap " + strconv.Itoa(int(-id))
+	}
+	return "b" + strconv.Itoa(int(id))
+}

@@ -1,0 +1,75 @@
+package event
+
+// Kind says what happened.
+type Kind uint8
+
+// Each side numbers its kinds and its reasons from its own base, in its own files.
+const (
+	producerBase = 1
+	brokerBase   = 96
+	simBase      = 192
+)
+
+// Level ranks kinds by how much they deserve a reader's attention.
+type Level uint8
+
+// The levels, from the most frequent to the most alarming.
+const (
+	Detail  Level = iota // machinery that happens for every record, fetch or heartbeat
+	Info                 // the story of a healthy run
+	Notice               // a change of state: a refresh, an election, a new connection
+	Warning              // trouble that may be overcome: a retry, a disconnect, an injected fault
+	Failure              // a record failed, was lost or was duplicated
+)
+
+type kindInfo struct {
+	name  string // in snake case; scenarios and exports use it
+	level Level
+	words func(*Event) string
+}
+
+func (k Kind) info() *kindInfo {
+	switch {
+	case k >= simBase:
+		return lookup(simKinds, int(k))
+	case k >= brokerBase:
+		return lookup(brokerKinds, int(k))
+	default:
+		return lookup(producerKinds, int(k))
+	}
+}
+
+// lookup returns the zero value for a number that a side's table does not hold.
+func lookup[T any](table []T, i int) *T {
+	if i >= len(table) {
+		return new(T)
+	}
+	return &table[i]
+}
+
+// String is the kind's name in scenarios and exports, such as "batch_drained".
+func (k Kind) String() string { return k.info().name }
+
+// Level says how much attention events of this kind deserve.
+func (k Kind) Level() Level { return k.info().level }
+
+// Kinds lists every kind at the given level or above.
+func Kinds(atLeast Level) []Kind {
+	var kinds []Kind
+	for k := range 256 {
+		if info := Kind(k).info(); info.name != "" && info.level >= atLeast {
+			kinds = append(kinds, Kind(k))
+		}
+	}
+	return kinds
+}
+
+// ParseKind finds the kind with the given name.
+func ParseKind(name string) (Kind, bool) {
+	for _, k := range Kinds(Detail) {
+		if k.String() == name {
+			return k, true
+		}
+	}
+	return 0, false
+}

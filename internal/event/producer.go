@@ -1,0 +1,5 @@
+package event
+
+var producerKinds = []kindInfo{}
+
+var producerReasons = []reasonInfo{}

@@ -1,0 +1,26 @@
+package event
+
+// Reason says why something was decided, or why something waits. Zero is no reason.
+type Reason uint8
+
+type reasonInfo struct {
+	name   string // in snake case
+	phrase string // fits after a colon
+}
+
+func (r Reason) info() *reasonInfo {
+	switch {
+	case r >= simBase:
+		return lookup(simReasons, int(r))
+	case r >= brokerBase:
+		return lookup(brokerReasons, int(r))
+	default:
+		return lookup(producerReasons, int(r))
+	}
+}
+
+// String is the reason's name in scenarios and exports, such as "linger_over".
+func (r Reason) String() string { return r.info().name }
+
+// Phrase is the reason in a few words, such as "linger.ms is over".
+func (r Reason) Phrase() string { return r.info().phrase }

@@ -1,0 +1,5 @@
+package event
+
+var simKinds = []kindInfo{}
+
+var simReasons = []reasonInfo{}
