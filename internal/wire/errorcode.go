@@ -1,0 +1,78 @@
+package wire
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+)
+
+// ErrorCode is the error field of a Kafka response.
+type ErrorCode int16
+
+// errorClass is where an error's exception stands in Java's hierarchy. It is
+// not taken from kerr, whose idea of retriable is its own client's.
+type errorClass uint8
+
+const (
+	final         errorClass = iota
+	retriable                // a RetriableException
+	staleMetadata            // an InvalidMetadataException, which is retriable too
+)
+
+type errorInfo struct {
+	name, exception string
+	class           errorClass
+}
+
+func (c ErrorCode) known() bool { return c >= UnknownServerError && int(c)+1 < len(errorTable) }
+
+// info treats a code from the future as Java does: as an unknown server error.
+func (c ErrorCode) info() *errorInfo {
+	if !c.known() {
+		c = UnknownServerError
+	}
+	return &errorTable[c+1]
+}
+
+// String returns Kafka's name for the code, such as NOT_LEADER_OR_FOLLOWER.
+func (c ErrorCode) String() string {
+	if !c.known() {
+		return fmt.Sprintf("ERROR_%d", int16(c))
+	}
+	return c.info().name
+}
+
+// Exception returns the simple name of the Java exception for the code, or "" for NoError.
+func (c ErrorCode) Exception() string { return c.info().exception }
+
+// Retriable reports whether the code's exception is a RetriableException.
+func (c ErrorCode) Retriable() bool { return c.info().class != final }
+
+// InvalidatesMetadata reports whether the code makes a producer refresh its metadata.
+func (c ErrorCode) InvalidatesMetadata() bool { return c.info().class == staleMetadata }
+
+// Message returns a sentence that explains the code, or "" for NoError.
+func (c ErrorCode) Message() string {
+	if c == NoError {
+		return ""
+	}
+	return kerr.TypedErrorForCode(int16(c)).Description
+}
+
+// ParseErrorCode returns the code that Kafka calls name.
+func ParseErrorCode(name string) (ErrorCode, bool) {
+	i := slices.IndexFunc(errorTable[:], func(e errorInfo) bool { return e.name == name })
+	return ErrorCode(max(i, 0) - 1), i >= 0
+}
+
+// ErrorNames returns the name of every error, in the order of their codes. NONE is not among them.
+func ErrorNames() []string {
+	var names []string
+	for _, e := range errorTable {
+		if e.exception != "" {
+			names = append(names, e.name)
+		}
+	}
+	return names
+}

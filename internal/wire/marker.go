@@ -1,0 +1,63 @@
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// MarkerSize is the size of the control batch that holds a Marker.
+const MarkerSize = 78
+
+// ErrNotMarker reports a batch that does not end a transaction.
+var ErrNotMarker = errors.New("batch is not a transaction marker")
+
+// Marker is the control record with which a broker ends a transaction in one partition.
+type Marker struct {
+	Commit           bool // false for an abort
+	ProducerID       int64
+	ProducerEpoch    int16
+	CoordinatorEpoch int32
+	Timestamp        int64 // milliseconds since 1970
+}
+
+// AppendMarker appends the sealed control batch that holds m.
+func AppendMarker(dst []byte, m Marker, baseOffset int64, leaderEpoch int32) []byte {
+	// Key and value both start with a two-byte version, which is 0.
+	var key [4]byte
+	var value [6]byte
+	if m.Commit {
+		key[3] = 1
+	}
+	binary.BigEndian.PutUint32(value[2:], uint32(m.CoordinatorEpoch))
+
+	start := len(dst)
+	dst = append(dst, make([]byte, BatchHeaderSize)...)
+	dst = AppendRecord(dst, RecordBodySize(key[:], value[:], nil), 0, 0, key[:], value[:], nil)
+	SealBatch(dst[start:], &BatchHeader{
+		BaseOffset: baseOffset, LeaderEpoch: leaderEpoch, Transactional: true, Control: true,
+		FirstTimestamp: m.Timestamp, MaxTimestamp: m.Timestamp,
+		ProducerID: m.ProducerID, ProducerEpoch: m.ProducerEpoch, BaseSequence: -1, Count: 1,
+	})
+	return dst
+}
+
+// ParseMarker decodes a whole control batch.
+func ParseMarker(batch []byte) (Marker, error) {
+	h, err := ParseBatchHeader(batch)
+	if err != nil {
+		return Marker{}, err
+	}
+	var rec Record
+	records := NewRecordReader(batch[BatchHeaderSize:])
+	if !h.Control || !records.Next(&rec) || len(rec.Key) < 4 || len(rec.Value) < 6 {
+		return Marker{}, ErrNotMarker
+	}
+	kind := binary.BigEndian.Uint16(rec.Key[2:])
+	if kind > 1 {
+		return Marker{}, ErrNotMarker
+	}
+	return Marker{
+		Commit: kind == 1, ProducerID: h.ProducerID, ProducerEpoch: h.ProducerEpoch,
+		CoordinatorEpoch: int32(binary.BigEndian.Uint32(rec.Value[2:])), Timestamp: h.FirstTimestamp,
+	}, nil
+}
