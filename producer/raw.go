@@ -1,0 +1,5 @@
+package producer
+
+type Channel struct{}
+type ratioKey struct{}
+type compressionRatio struct{}
