@@ -1,0 +1,72 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	defaultBrokers     = 3
+	defaultPartitions  = 3
+	defaultReplication = 3
+	defaultValueSize   = 100
+	defaultDowntime    = 2 * time.Second
+)
+
+// WithDefaults spells out the defaults of the scenario, its cluster, its topics and its producers.
+// It does not change s.
+func (s Scenario) WithDefaults() Scenario {
+	s.Seed = cmp.Or(s.Seed, 1)
+	s.Limit = cmp.Or(s.Limit, 24*time.Hour)
+
+	c := &s.Cluster
+	c.Brokers = cmp.Or(c.Brokers, defaultBrokers)
+	c.Latency = c.Latency.or(time.Millisecond)
+	c.ReplicationLatency = c.ReplicationLatency.or(250 * time.Microsecond)
+	c.Processing = c.Processing.or(500 * time.Microsecond)
+	c.Bandwidth = cmp.Or(c.Bandwidth, 10*Gbit)
+
+	s.Topics = slices.Clone(s.Topics)
+	for i, t := range s.Topics {
+		s.Topics[i] = t.withDefaults(c.Brokers)
+	}
+	s.Producers = slices.Clone(s.Producers)
+	for i := range s.Producers {
+		p := &s.Producers[i]
+		if p.Name == "" {
+			p.Name = "app"
+			if i > 0 {
+				p.Name += strconv.Itoa(i + 1)
+			}
+		}
+		p.Version = cmp.Or(p.Version, "3.9")
+	}
+	return s
+}
+
+func (t Topic) withDefaults(brokers int) Topic {
+	t.Partitions = cmp.Or(t.Partitions, len(t.Replicas), defaultPartitions)
+	if len(t.Replicas) > 0 {
+		t.Replication = cmp.Or(t.Replication, len(t.Replicas[0]))
+	}
+	t.Replication = cmp.Or(t.Replication, min(defaultReplication, brokers))
+	return t
+}
+
+// PartitionName names a partition as Kafka does, such as "orders-0".
+func PartitionName(topic string, partition int32) string {
+	return topic + "-" + strconv.Itoa(int(partition))
+}
+
+// SplitPartitionName undoes [PartitionName].
+func SplitPartitionName(name string) (topic string, partition int32, ok bool) {
+	dash := strings.LastIndexByte(name, '-')
+	n, err := strconv.ParseUint(name[dash+1:], 10, 31)
+	if dash < 1 || err != nil {
+		return "", 0, false
+	}
+	return name[:dash], int32(n), true
+}

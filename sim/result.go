@@ -1,0 +1,90 @@
+package sim
+
+// Result is the report of a run. Its JSON names are the names that expectations use.
+type Result struct {
+	Scenario string `json:"scenario" expr:"scenario"`
+	Seed     int64  `json:"seed" expr:"seed"`
+	// Digest covers each record's outcome and time, and the final logs. It is equal for equal runs.
+	Digest string `json:"digest" expr:"digest"`
+	// Passed says that the run ended before its limit and that every expectation held.
+	Passed     bool    `json:"passed" expr:"-"`
+	DurationMs float64 `json:"duration_ms" expr:"duration_ms"` // until the last producer had closed
+
+	Totals
+
+	Partitions   map[string]PartitionResult `json:"partitions" expr:"partitions"`
+	Producers    map[string]ProducerResult  `json:"producers" expr:"producers"`
+	Expectations []Expectation              `json:"expectations" expr:"-"`
+
+	// HitLimit says that the run was stopped at the scenario's limit, and Waiting says for what.
+	HitLimit bool     `json:"hit_limit,omitempty" expr:"-"`
+	Waiting  []string `json:"waiting,omitempty" expr:"-"`
+	// Skipped lists the timeline's entries that had no effect, each with the cause.
+	Skipped []string `json:"skipped,omitempty" expr:"-"`
+	// Unknown counts records in the logs whose number could not be read; see [Options.RecordNumber].
+	// While it is above zero, the audit cannot tell what was lost.
+	Unknown int64 `json:"unknown,omitempty" expr:"unknown"`
+	// Violations lists what must never happen under any configuration, such as a second callback for
+	// one send() or replicas that differ below the high watermark. An entry is a bug in kafkasim.
+	Violations []string `json:"violations,omitempty" expr:"-"`
+}
+
+// Totals are the figures of one producer, or of all together.
+type Totals struct {
+	Sent   int64 `json:"sent" expr:"sent"`     // calls of send()
+	Acked  int64 `json:"acked" expr:"acked"`   // callbacks with no error
+	Failed int64 `json:"failed" expr:"failed"` // callbacks with an error, and calls that threw
+	// Unanswered counts the calls of send() that had no outcome when the application ended.
+	Unanswered int64 `json:"unanswered" expr:"unanswered"`
+	Resent     int64 `json:"resent" expr:"resent"` // calls of send() for a record that had failed
+
+	Lost             int64 `json:"lost" expr:"lost"`                             // acked, not aborted, and in no log
+	Duplicated       int64 `json:"duplicated" expr:"duplicated"`                 // copies beyond each record's first
+	Reordered        int64 `json:"reordered" expr:"reordered"`                   // acked, and behind an acked record that was sent later
+	FailedButWritten int64 `json:"failed_but_written" expr:"failed_but_written"` // reported as failed, yet in a log
+	Visible          int64 `json:"visible" expr:"visible"`                       // what a read_committed consumer gets, copies included
+
+	Errors       map[string]int64 `json:"errors" expr:"errors"`           // failed records by the Java exception's simple name
+	CallErrors   map[string]int64 `json:"call_errors" expr:"call_errors"` // the same for flush, close and the transaction calls
+	FirstErrorMs *float64         `json:"first_error_ms" expr:"first_error_ms"`
+	LatencyMs    Latencies        `json:"latency_ms" expr:"latency_ms"` // from send() to the callback, of acked records
+	MaxBlockMs   float64          `json:"max_block_ms" expr:"max_block_ms"`
+
+	Requests        map[string]int64 `json:"requests" expr:"requests"` // by API name
+	Batches         int64            `json:"batches" expr:"batches"`   // resends included
+	RecordsPerBatch float64          `json:"records_per_batch" expr:"records_per_batch"`
+	BatchBytes      float64          `json:"batch_bytes" expr:"batch_bytes"`
+	Retried         int64            `json:"retried" expr:"retried"` // Java's record-retry-total
+	MaxInFlight     int              `json:"max_in_flight" expr:"max_in_flight"`
+}
+
+// Latencies sums up a set of latencies, in milliseconds.
+type Latencies struct {
+	Min  float64 `json:"min" expr:"min"`
+	Mean float64 `json:"mean" expr:"mean"`
+	P50  float64 `json:"p50" expr:"p50"`
+	P99  float64 `json:"p99" expr:"p99"`
+	P999 float64 `json:"p999" expr:"p999"`
+	Max  float64 `json:"max" expr:"max"`
+}
+
+// ProducerResult is one producer's part of the report.
+type ProducerResult struct {
+	Totals
+	Metrics map[string]float64 `json:"metrics" expr:"metrics"` // under Java's names
+}
+
+// PartitionResult is one partition's part of the report.
+type PartitionResult struct {
+	Acked  int64 `json:"acked" expr:"acked"`
+	InLog  int64 `json:"in_log" expr:"in_log"` // records, without transaction markers
+	Leader int32 `json:"leader" expr:"leader"` // -1 if there is none
+}
+
+// Expectation is the verdict on one expect line.
+type Expectation struct {
+	Expr   string `json:"expr"`
+	Passed bool   `json:"passed"`
+	// Seen gives the values that a failed line read, such as "lost = 0", or why it could not be worked out.
+	Seen string `json:"seen,omitempty"`
+}
