@@ -1,0 +1,49 @@
+// Package fifo is a queue that reuses its memory.
+package fifo
+
+// Queue is a first-in, first-out queue on a ring. The zero value is empty.
+type Queue[T any] struct {
+	ring       []T // its length is a power of two
+	head, size int
+}
+
+// Len is the number of items.
+func (q *Queue[T]) Len() int { return q.size }
+
+// At points to the i-th item from the front, until the next Push.
+func (q *Queue[T]) At(i int) *T { return &q.ring[(q.head+i)&(len(q.ring)-1)] }
+
+// Push adds an item at the back.
+func (q *Queue[T]) Push(item T) {
+	if q.size == len(q.ring) {
+		q.grow()
+	}
+	*q.At(q.size) = item
+	q.size++
+}
+
+func (q *Queue[T]) grow() {
+	ring := make([]T, max(2, 2*len(q.ring)))
+	n := copy(ring, q.ring[q.head:])
+	copy(ring[n:], q.ring[:q.head])
+	q.ring, q.head = ring, 0
+}
+
+// Pop removes the item at the front, which must exist.
+func (q *Queue[T]) Pop() T {
+	var zero T
+	item := q.ring[q.head]
+	q.ring[q.head] = zero
+	q.head = (q.head + 1) & (len(q.ring) - 1)
+	q.size--
+	return item
+}
+
+// PopBack removes the item at the back, which must exist.
+func (q *Queue[T]) PopBack() T {
+	var zero T
+	q.size--
+	item := *q.At(q.size)
+	*q.At(q.size) = zero
+	return item
+}

@@ -1,0 +1,49 @@
+package network
+
+import (
+	"iter"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+// Frame is a frame that has been written and not yet read.
+type Frame struct {
+	ID             uint64
+	Client, Server *Node
+	Response       bool
+	Bytes          []byte // valid until the next step
+	SentAt         time.Duration
+	ArrivesAt      time.Duration // Never while a cut or a full window holds it
+}
+
+// Frames yields the oldest unread frames in each direction of each connection.
+func (n *Network) Frames(perStream int) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for _, c := range n.conns {
+			for _, st := range [...]*stream{&c.up, &c.down} {
+				if st.receiver.closed {
+					continue
+				}
+				for i := range min(perStream, st.frames.Len()) {
+					f := st.frames.At(i)
+					if !yield(Frame{f.id, c.up.path.from, c.up.path.to, st == &c.down, f.bytes, f.sentAt, st.arrival(f)}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (st *stream) arrival(f *frame) time.Duration {
+	if f.end <= st.received {
+		return st.net.clock.Now()
+	}
+	for i := range st.packets.Len() {
+		if p := st.packets.At(i); p.end >= f.end && !st.path.cut {
+			return p.at
+		}
+	}
+	return timing.Never
+}
