@@ -1,0 +1,192 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// Config holds the broker settings that kafkasim models. [DefaultConfig] gives Kafka's defaults.
+type Config struct {
+	Topic TopicConfig // what a topic gets unless it overrides it
+
+	SessionTimeout     time.Duration
+	HeartbeatInterval  time.Duration
+	ControlledShutdown bool
+	AutoRebalance      bool
+	ImbalanceCheck     time.Duration
+	UncleanCheck       time.Duration
+
+	AutoCreateTopics  bool
+	DeleteTopics      bool
+	NumPartitions     int
+	ReplicationFactor int
+
+	ReplicaLagMax        time.Duration
+	ReplicaFetchWait     time.Duration
+	ReplicaFetchBackoff  time.Duration
+	ReplicaSocketTimeout time.Duration
+	ReplicaFetchMaxBytes int
+	ReplicaResponseBytes int
+
+	RequestMaxBytes    int
+	RequestTimeout     time.Duration
+	ConnectionsMaxIdle time.Duration
+	ProducerExpiration time.Duration
+	QuotaWindows       int
+	QuotaWindowSeconds int
+
+	TransactionMaxTimeout   time.Duration
+	TransactionCleanup      time.Duration
+	TransactionPartitions   int
+	TransactionReplication  int
+	TransactionMinISR       int
+	TransactionVerification bool
+}
+
+// TopicConfig holds the topic settings that kafkasim models.
+type TopicConfig struct {
+	MinInSyncReplicas  int
+	UncleanElection    bool
+	MaxMessageBytes    int
+	SegmentBytes       int
+	Compact            bool
+	Recompress         bool // false keeps the producer's codec
+	Codec              wire.Codec
+	LogAppendTime      bool
+	TimestampBeforeMax time.Duration
+	TimestampAfterMax  time.Duration
+	FlushMessages      int
+	FlushInterval      time.Duration
+}
+
+// Key describes one setting, under Kafka's name.
+type Key struct {
+	Name    string
+	Default string
+	Doc     string
+}
+
+// ErrUnknownKey is wrapped by the error for a name that is not among the keys.
+var ErrUnknownKey = errors.New("unknown key")
+
+type setting[C any] struct {
+	Key
+	set func(c *C, value string) error
+}
+
+// ConfigKeys lists the broker settings.
+func ConfigKeys() []Key { return keysOf(brokerSettings) }
+
+// TopicConfigKeys lists the topic settings.
+func TopicConfigKeys() []Key { return keysOf(topicSettings) }
+
+// DefaultConfig returns Kafka's defaults.
+func DefaultConfig() Config { return defaultConfig }
+
+var defaultConfig = func() (c Config) {
+	for _, s := range brokerSettings {
+		if err := s.set(&c, s.Default); err != nil {
+			panic(s.Name + ": " + err.Error())
+		}
+	}
+	return c
+}()
+
+// ParseConfig applies settings under Kafka's names to the defaults. It reports every mistake.
+func ParseConfig(values map[string]string) (Config, error) {
+	c := DefaultConfig()
+	err := setAll(brokerSettings, &c, values)
+	return c, err
+}
+
+// Set changes one broker setting.
+func (c *Config) Set(key, value string) error { return setOne(brokerSettings, c, key, value) }
+
+// Set changes one topic setting.
+func (c *TopicConfig) Set(key, value string) error { return setOne(topicSettings, c, key, value) }
+
+func keysOf[C any](settings []setting[C]) []Key {
+	keys := make([]Key, len(settings))
+	for i, s := range settings {
+		keys[i] = s.Key
+	}
+	return keys
+}
+
+func setAll[C any](settings []setting[C], c *C, values map[string]string) error {
+	if len(values) == 0 {
+		return nil
+	}
+	var errs []error
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		errs = append(errs, setOne(settings, c, key, values[key]))
+	}
+	return errors.Join(errs...)
+}
+
+func setOne[C any](settings []setting[C], c *C, key, value string) error {
+	i := slices.IndexFunc(settings, func(s setting[C]) bool { return s.Name == key })
+	if i < 0 {
+		return fmt.Errorf("%w %s", ErrUnknownKey, text.Quote(key))
+	}
+	if err := settings[i].set(c, strings.TrimSpace(value)); err != nil {
+		return fmt.Errorf("%s %w, not %s", key, err, text.Quote(value))
+	}
+	return nil
+}
+
+func parseWhole(value string, least, most int64) (int64, error) {
+	n, err := strconv.ParseInt(value, 10, 64)
+	switch {
+	case err == nil && n >= least && n <= most:
+		return n, nil
+	case most == math.MaxInt64:
+		return 0, fmt.Errorf("must be a whole number of at least %d", least)
+	default:
+		return 0, fmt.Errorf("must be a whole number from %d to %d", least, most)
+	}
+}
+
+func whole[C any](least, most int64, field func(*C) *int) func(*C, string) error {
+	return func(c *C, value string) error {
+		n, err := parseWhole(value, least, most)
+		if err == nil {
+			*field(c) = int(n)
+		}
+		return err
+	}
+}
+
+// duration parses a number of units, each of unitMillis.
+func duration[C any](least, unitMillis int64, field func(*C) *time.Duration) func(*C, string) error {
+	return func(c *C, value string) error {
+		n, err := parseWhole(value, least, math.MaxInt64)
+		if err == nil {
+			*field(c) = timing.Millis(min(n, math.MaxInt64/unitMillis) * unitMillis)
+		}
+		return err
+	}
+}
+
+// either parses a choice of two words, of which the second sets the field.
+func either[C any](off, on string, field func(*C) *bool) func(*C, string) error {
+	return func(c *C, value string) error {
+		if !strings.EqualFold(value, off) && !strings.EqualFold(value, on) {
+			return fmt.Errorf("must be %s or %s", on, off)
+		}
+		*field(c) = strings.EqualFold(value, on)
+		return nil
+	}
+}
+
+func flag[C any](field func(*C) *bool) func(*C, string) error { return either("false", "true", field) }

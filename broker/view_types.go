@@ -1,0 +1,121 @@
+package broker
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// View is the cluster at one instant, as plain data. Slices of broker ids are shared with the
+// cluster and never change. [Cluster.Log] gives the detail of one replica.
+type View struct {
+	Brokers      []BrokerView
+	Topics       []TopicView // in the order of their creation
+	Transactions []TransactionView
+	Quota        int64 // producer_byte_rate; 0 is none
+}
+
+// State says what a broker's process is doing.
+type State uint8
+
+// The states of a broker.
+const (
+	Running  State = iota
+	Paused         // frozen, with its connections open
+	Stopping       // in a controlled shutdown
+	Stopped        // down after a controlled shutdown
+	Crashed        // down without warning
+	Starting       // up, but not yet unfenced, so refusing clients
+)
+
+// String is the state in one lower-case word.
+func (s State) String() string {
+	return [...]string{"running", "paused", "stopping", "stopped", "crashed", "starting"}[s]
+}
+
+// BrokerView is one broker.
+type BrokerView struct {
+	ID          int32
+	State       State
+	Address     Address
+	Fenced      bool          // by the controller
+	SessionEnds time.Duration // when the controller will fence it unless it hears from it
+	MetadataLag int           // changes that the controller has made and this broker does not know
+	Leads       int           // partitions, by the controller's word
+	Slow        time.Duration
+	Drops       int // responses still to be dropped
+	Errors      int // errors still to be injected
+	Purgatory   int // Produce requests that wait for replication
+	Clients     []ClientView
+}
+
+// ClientView is one client's connection.
+type ClientView struct {
+	Peer     string
+	ClientID string
+	Opened   time.Duration
+	Requests int64 // read so far
+	Bytes    int64
+	Unread   int // requests that wait in the socket buffer
+
+	// The request in hand, or else the latest.
+	API         int16
+	Version     int16
+	Correlation int32
+	Doing       event.Reason  // what the connection waits for; zero when it is idle
+	Since       time.Duration // when that began
+	Waits       []WaitView    // the first few partitions that hold a Produce request in purgatory
+}
+
+// WaitView is a batch that waits for the high watermark to reach End.
+type WaitView struct {
+	Topic     string
+	Partition int32
+	End       int64
+	Lagging   []int32 // the in-sync replicas that the leader is waiting for
+}
+
+// TopicView is one topic as the controller has it.
+type TopicView struct {
+	Name       string
+	Internal   bool // __transaction_state, of which only the partitions in use are listed
+	Config     TopicConfig
+	Partitions []PartitionView
+}
+
+// PartitionView is the controller's truth about a partition, and each replica's own state.
+type PartitionView struct {
+	Partition   int32
+	Leader      int32 // -1 for none
+	LeaderEpoch int32
+	ISR         []int32
+	MinISR      int
+	Reassigning bool
+	Replicas    []ReplicaView // in assignment order
+}
+
+// ReplicaView is what one broker holds and believes of a partition.
+type ReplicaView struct {
+	Broker        int32
+	InSync        bool  // by the controller's word
+	Leads         bool  // in its own opinion, which may be out of date
+	Leader        int32 // whom it takes for the leader
+	LeaderEpoch   int32
+	ISR           []int32 // as it believes
+	End           int64
+	HighWatermark int64
+	LastStable    int64 // -1 unless it leads
+	Waiting       int   // batches in purgatory
+	Truncated     int64 // offsets that it has ever removed from its log
+}
+
+// TransactionView is one transactional id as its coordinator has it.
+type TransactionView struct {
+	ID            string
+	Coordinator   int32
+	ProducerID    int64
+	ProducerEpoch int16
+	State         string        // Kafka's name: Empty, Ongoing, PrepareCommit, CompleteAbort and so on
+	Deadline      time.Duration // of an ongoing transaction
+	Partitions    []string
+}
