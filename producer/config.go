@@ -10,7 +10,7 @@ import (
 type Codec = wire.Codec
 
 // Config holds the effective settings, after Java's defaults and silent adjustments.
-// Each field is named after its Java key.
+// [ParseConfig] makes one. Each field is named after its Java key.
 type Config struct {
 	Version Version
 
@@ -59,4 +59,6 @@ type Config struct {
 	EnableMetricsPush   bool // false in a version without the key
 	MetricsSampleWindow time.Duration
 	MetricsNumSamples   int
+
+	values *values // what Settings describes
 }

@@ -4,6 +4,8 @@
 package golden
 
 import (
+	"encoding/hex"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,4 +55,23 @@ func read(t testing.TB, path string) string {
 		t.Fatal(err)
 	}
 	return string(b)
+}
+
+// JSON decodes the recorded file at path into a T.
+func JSON[T any](t testing.TB, path string) T {
+	t.Helper()
+	var v T
+	if err := json.Unmarshal([]byte(read(t, path)), &v); err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return v
+}
+
+// Hex is bytes that a recorded file writes in hexadecimal. JSON's null leaves it nil.
+type Hex []byte
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (h *Hex) UnmarshalText(text []byte) (err error) {
+	*h, err = hex.AppendDecode([]byte{}, text)
+	return err
 }

@@ -1,0 +1,282 @@
+package producer
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/configdef"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// ConfigError is one reason why Java's constructor would refuse a configuration.
+// It matches [ErrConfig], and never holds a secret.
+type ConfigError struct {
+	Key     string // the key to change, always one that was given if any is to blame
+	Message string // Java's
+}
+
+func (e *ConfigError) Error() string { return e.Message }
+
+// Unwrap returns the error as Java's ConfigException.
+func (e *ConfigError) Unwrap() error { return ErrConfig.withMessage("%s", e.Message) }
+
+// ConfigErrors returns each mistake in an error from [ParseConfig].
+func ConfigErrors(err error) []*ConfigError {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var all []*ConfigError
+		for _, e := range joined.Unwrap() {
+			all = append(all, ConfigErrors(e)...)
+		}
+		return all
+	}
+	if e, ok := errors.AsType[*ConfigError](err); ok {
+		return []*ConfigError{e}
+	}
+	return nil
+}
+
+// ParseConfig works out the settings that the Java client of that version would run with. An empty
+// version is [DefaultVersion]. As in Java, a key that the version does not know is ignored;
+// [Config.Settings] lists those, and the settings that were changed silently.
+//
+// The error holds a [ConfigError] for each invalid value or, if there is none, for the first conflict.
+func ParseConfig(version Version, props map[string]string) (*Config, error) {
+	if version == "" {
+		version = DefaultVersion
+	}
+	rules := configRulesOf[version]
+	if rules == nil {
+		return nil, &ConfigError{Message: fmt.Sprintf("no preset for client version %q; there are %v", version, Versions())}
+	}
+	v := &values{rules: rules, given: make(map[string]string, len(props))}
+	var mistakes []error
+	for _, name := range slices.Sorted(maps.Keys(props)) {
+		if err := v.set(name, props[name]); err != nil {
+			mistakes = append(mistakes, &ConfigError{name, err.Error()})
+		}
+	}
+	if mistakes != nil {
+		return nil, errors.Join(mistakes...)
+	}
+	if err := v.adjust(); err != nil {
+		return nil, err
+	}
+	return v.config(version), nil
+}
+
+// values is a configuration as text: what was given, over the defaults, under the adjustments.
+type values struct {
+	rules    *configRules
+	given    map[string]string // valid, and in Java's spelling
+	unknown  []string
+	adjusted map[string]adjustment
+}
+
+type adjustment struct{ value, why string }
+
+func (v *values) set(name, raw string) (err error) {
+	key := v.rules.key(name)
+	switch {
+	case key == nil:
+		v.unknown = append(v.unknown, name)
+	case key.Type == configdef.Password:
+		v.given[name] = configdef.Hidden // nothing here has a use for one
+	case name == "partitioner.class":
+		v.given[name], err = v.rules.partitionerClass(key, strings.TrimSpace(raw))
+	case name == "client.dns.lookup" && raw == "default" && v.rules.release < 300:
+		v.given[name] = raw
+	default:
+		v.given[name], err = key.Parse(raw)
+	}
+	return err
+}
+
+func (v *values) isGiven(name string) bool {
+	_, ok := v.given[name]
+	return ok
+}
+
+func (v *values) has(name string) bool { return v.rules.key(name) != nil }
+
+func (v *values) text(name string) string {
+	if a, ok := v.adjusted[name]; ok {
+		return a.value
+	}
+	if s, ok := v.given[name]; ok {
+		return s
+	}
+	return v.rules.defaultOf(name)
+}
+
+func (v *values) number(name string) int64 {
+	n, _ := strconv.ParseInt(v.text(name), 10, 64) // checked by set
+	return n
+}
+
+func (v *values) flag(name string) bool { return v.has(name) && v.text(name) == "true" }
+
+func (v *values) millis(name string) time.Duration { return timing.Millis(max(v.number(name), 0)) }
+
+// millisOr is millis for a key that not every version has.
+func (v *values) millisOr(name string, absent time.Duration) time.Duration {
+	if !v.has(name) {
+		return absent
+	}
+	return v.millis(name)
+}
+
+func (v *values) acks() int16 {
+	if v.text("acks") == "all" {
+		return -1
+	}
+	return int16(v.number("acks"))
+}
+
+func (v *values) config(version Version) *Config {
+	c := &Config{
+		Version:          version,
+		BootstrapServers: strings.FieldsFunc(v.text("bootstrap.servers"), func(r rune) bool { return r == ',' }),
+		ClientID:         v.text("client.id"),
+
+		Acks:               v.acks(),
+		Retries:            int32(v.number("retries")),
+		EnableIdempotence:  v.flag("enable.idempotence"),
+		TransactionalID:    v.text("transactional.id"),
+		TransactionTimeout: v.millis("transaction.timeout.ms"),
+		MaxInFlight:        int(v.number(maxInFlightKey)),
+
+		BatchSize:      int(v.number("batch.size")),
+		Linger:         v.millis("linger.ms"),
+		BufferMemory:   v.number("buffer.memory"),
+		MaxBlock:       v.millis("max.block.ms"),
+		MaxRequestSize: int(v.number("max.request.size")),
+
+		PartitionerIgnoreKeys:          v.flag("partitioner.ignore.keys"),
+		PartitionerAdaptive:            v.flag("partitioner.adaptive.partitioning.enable"),
+		PartitionerAvailabilityTimeout: v.millis("partitioner.availability.timeout.ms"),
+
+		RequestTimeout:  v.millis("request.timeout.ms"),
+		DeliveryTimeout: v.millis("delivery.timeout.ms"),
+
+		RetryBackoff:              v.millis("retry.backoff.ms"),
+		RetryBackoffMax:           v.millisOr("retry.backoff.max.ms", v.millis("retry.backoff.ms")),
+		ReconnectBackoff:          v.millis("reconnect.backoff.ms"),
+		ReconnectBackoffMax:       v.millis("reconnect.backoff.max.ms"),
+		ConnectionSetupTimeout:    v.millisOr("socket.connection.setup.timeout.ms", timing.Never),
+		ConnectionSetupTimeoutMax: v.millisOr("socket.connection.setup.timeout.max.ms", timing.Never),
+		ConnectionsMaxIdle:        v.millis("connections.max.idle.ms"),
+		SendBufferBytes:           int(v.number("send.buffer.bytes")),
+		ReceiveBufferBytes:        int(v.number("receive.buffer.bytes")),
+
+		MetadataMaxAge:     v.millis("metadata.max.age.ms"),
+		MetadataMaxIdle:    v.millis("metadata.max.idle.ms"), // a constant of the same value before it was a key
+		Rebootstrap:        strings.EqualFold(v.text("metadata.recovery.strategy"), "rebootstrap"),
+		RebootstrapTrigger: v.millisOr("metadata.recovery.rebootstrap.trigger.ms", timing.Never),
+
+		EnableMetricsPush:   v.flag("enable.metrics.push"),
+		MetricsSampleWindow: v.millis("metrics.sample.window.ms"),
+		MetricsNumSamples:   int(v.number("metrics.num.samples")),
+
+		values: v,
+	}
+	if v.number("connections.max.idle.ms") < 0 {
+		c.ConnectionsMaxIdle = -1
+	}
+	if c.Compression, _ = wire.ParseCodec(v.text("compression.type")); c.Compression.DefaultLevel() != 0 {
+		c.CompressionLevel = int(v.number("compression." + c.Compression.String() + ".level"))
+	}
+	if class := v.text("partitioner.class"); class != v.rules.defaultOf("partitioner.class") && !v.foreignPartitioner() {
+		c.PartitionerClass = class
+	}
+	return c
+}
+
+// foreignPartitioner reports whether partitioner.class names the application's own Java code.
+func (v *values) foreignPartitioner() bool {
+	class := v.text("partitioner.class")
+	return class != "" && !slices.Contains(v.rules.partitioners, class)
+}
+
+const maxInFlightKey = "max.in.flight.requests.per.connection"
+
+// adjust makes the changes that Java makes with a log line at most, or finds the conflict it throws for.
+func (v *values) adjust() error {
+	if err := v.settleIdempotence(); err != nil {
+		return err
+	}
+	if v.isGiven("reconnect.backoff.ms") && !v.isGiven("reconnect.backoff.max.ms") {
+		v.change("reconnect.backoff.max.ms", v.text("reconnect.backoff.ms"),
+			"reconnect.backoff.ms is set and its maximum is not, so the backoff does not grow")
+	}
+	if v.number("batch.size") == 0 {
+		v.change("batch.size", "1", "a batch.size of 0 is used as 1")
+	}
+	if v.number("linger.ms") > math.MaxInt32 {
+		v.change("linger.ms", strconv.Itoa(math.MaxInt32), "it is kept in 32 bits")
+	}
+	least := min(v.number("linger.ms")+v.number("request.timeout.ms"), math.MaxInt32)
+	if v.number("delivery.timeout.ms") < least {
+		if v.isGiven("delivery.timeout.ms") {
+			return &ConfigError{"delivery.timeout.ms", "delivery.timeout.ms should be equal to or larger than linger.ms + request.timeout.ms"}
+		}
+		v.change("delivery.timeout.ms", strconv.FormatInt(least, 10), "it must be at least linger.ms + request.timeout.ms")
+	}
+	return nil
+}
+
+func (v *values) change(name, value, why string) {
+	if v.text(name) == value {
+		return
+	}
+	if v.adjusted == nil {
+		v.adjusted = map[string]adjustment{}
+	}
+	v.adjusted[name] = adjustment{value, why}
+}
+
+// settleIdempotence reconciles enable.idempotence with the settings that it needs. Where it is
+// merely the default it gives way to them (KIP-679); where it was asked for, a conflict is an error.
+func (v *values) settleIdempotence() error {
+	const idempotence = "enable.idempotence"
+	transactional := v.isGiven("transactional.id")
+	if transactional && !v.isGiven(idempotence) {
+		v.change(idempotence, "true", "transactional.id needs it")
+	}
+	if v.flag(idempotence) {
+		if !v.isGiven("acks") {
+			v.change("acks", "all", "idempotence needs it")
+		}
+		if n := v.number(maxInFlightKey); n > 5 && v.rules.refusesMoreInFlight {
+			return &ConfigError{maxInFlightKey, fmt.Sprintf("To use the idempotent producer, %s must be set to at most 5. Current value is %d.", maxInFlightKey, n)}
+		}
+		if conflict := v.idempotenceConflict(); conflict != nil {
+			if v.isGiven(idempotence) || v.rules.defaultOf(idempotence) == "false" {
+				return conflict
+			}
+			v.change(idempotence, "false", fmt.Sprintf("%s=%s rules it out", conflict.Key, v.text(conflict.Key)))
+		}
+	}
+	if transactional && !v.flag(idempotence) {
+		return &ConfigError{"transactional.id", "Cannot set a transactional.id without also enabling idempotence."}
+	}
+	return nil
+}
+
+func (v *values) idempotenceConflict() *ConfigError {
+	switch {
+	case v.number("retries") == 0:
+		return &ConfigError{"retries", "Must set retries to non-zero when using the idempotent producer."}
+	case v.acks() != -1:
+		return &ConfigError{"acks", "Must set acks to all in order to use the idempotent producer. Otherwise we cannot guarantee idempotence."}
+	case v.number(maxInFlightKey) > 5:
+		return &ConfigError{maxInFlightKey, "Must set " + maxInFlightKey + " to at most 5 to use the idempotent producer."}
+	}
+	return nil
+}
