@@ -1,0 +1,27 @@
+package producer
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+// backoff is Java's ExponentialBackoff after n earlier waits: initial doubled n times up to limit,
+// times a jitter of 0.8 to 1.2, in whole milliseconds and never above limit.
+func (p *RawProducer) backoff(initial, limit time.Duration, n int) time.Duration {
+	if limit <= initial {
+		return limit
+	}
+	term := initial
+	for ; n > 0 && 0 < term && term < limit; n-- {
+		term = timing.Add(term, term)
+	}
+	// Integers, because floating point is not the same on every processor.
+	thousandth := min(term, limit) / 1000
+	jittered := timing.Add(thousandth*800, thousandth*time.Duration(p.jitterRand.IntN(400)))
+	return min(limit, jittered.Truncate(time.Millisecond))
+}
+
+func (p *RawProducer) retryBackoff(n int) time.Duration {
+	return p.backoff(p.cfg.RetryBackoff, p.cfg.RetryBackoffMax, n)
+}

@@ -1,0 +1,159 @@
+package producer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// batch is Java's ProducerBatch: one partition's records, from the first append to their callbacks.
+type batch struct {
+	id        int64
+	origin    int64 // the id of the batch that it was split from, or its own
+	partition *partition
+	created   time.Duration
+	reserved  int64 // of the pool
+	limit     int
+
+	plain      []byte // room for the header, then the records, uncompressed
+	compressed []byte // the same with the records compressed, from the first drain on
+	records    []pendingRecord
+	largest    int              // upper bound of the largest record
+	size       int              // estimated until the first drain, then exact
+	ratio      compressionRatio // expected until the first drain, then observed; 0 without compression
+	header     wire.BatchHeader
+	sealed     bool // takes no more records
+	encoded    bool // its records are in their final form
+	stamped    bool // its bytes hold the header as it is now
+
+	attempts     int
+	requeued     time.Duration
+	backoffUntil time.Duration
+	leaderEpoch  int32 // when the batch last looked
+	newLeader    bool  // that epoch rose during this attempt
+	renumbered   bool  // since it was last sent
+	lastCode     wire.ErrorCode
+
+	queued, inFlight bool
+	done             bool // its outcome is known
+	released         bool // and its callbacks have run
+	outcome          outcome
+
+	older, newer *batch // in the list of incomplete batches
+}
+
+// pendingRecord is what a record's callback will need.
+type pendingRecord struct {
+	id, timestamp      int64
+	sentAt             time.Duration
+	keySize, valueSize int32
+	callback           Callback
+}
+
+func (b *batch) full() bool { return b.sealed || b.size >= b.limit }
+
+func (b *batch) hasSequence() bool { return b.header.BaseSequence >= 0 }
+
+func (b *batch) lastSequence() int32 {
+	return wire.AddSequence(b.header.BaseSequence, int32(len(b.records)-1))
+}
+
+// fits sets the record's exact, uncompressed size against the batch's estimated one, as Java does.
+func (b *batch) fits(bodySize int, timestamp int64) bool {
+	return !b.full() && b.size+wire.RecordSize(bodySize, int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
+}
+
+// add appends a record and returns its entry, for the caller to say whom to tell.
+func (b *batch) add(bodySize int, timestamp int64, key, value []byte, headers []Header) *pendingRecord {
+	n := len(b.records)
+	if n == 0 {
+		b.header.FirstTimestamp, b.header.MaxTimestamp = timestamp, timestamp
+	}
+	b.header.MaxTimestamp = max(b.header.MaxTimestamp, timestamp)
+	b.plain = wire.AppendRecord(b.plain, bodySize, int32(n), timestamp-b.header.FirstTimestamp, key, value, headers)
+	b.largest = max(b.largest, wire.UpperBound(bodySize))
+	b.size = len(b.plain)
+	if b.ratio != 0 {
+		b.size = wire.BatchHeaderSize + b.ratio.estimate(b.size-wire.BatchHeaderSize)
+	}
+	b.records = slices.Grow(b.records, 1)[:n+1]
+	r := &b.records[n]
+	r.timestamp, r.keySize, r.valueSize = timestamp, nullableSize(key), nullableSize(value)
+	return r
+}
+
+// number gives the batch its place in its partition's sequence.
+func (b *batch) number(id producerID, sequence int32) {
+	b.header.ProducerID, b.header.ProducerEpoch, b.header.BaseSequence = id.id, id.epoch, sequence
+	b.stamped = false
+}
+
+// encode returns the batch as it goes on the wire. A retry reuses the bytes.
+func (b *batch) encode(level int) []byte {
+	if !b.encoded {
+		b.sealed, b.encoded = true, true
+		b.header.Count, b.header.LastOffsetDelta = int32(len(b.records)), int32(len(b.records)-1)
+		if b.header.Codec != wire.None {
+			header, body := b.plain[:wire.BatchHeaderSize], b.plain[wire.BatchHeaderSize:]
+			b.compressed = wire.Compress(append(b.compressed[:0], header...), body, b.header.Codec, level)
+			b.size = len(b.compressed)
+			b.ratio = compressionRatio(b.size-len(header)) / compressionRatio(len(body))
+		}
+	}
+	out := b.plain
+	if b.header.Codec != wire.None {
+		out = b.compressed
+	}
+	if !b.stamped {
+		wire.SealBatch(out, &b.header)
+		b.stamped = true
+	}
+	return out
+}
+
+func (b *batch) event(kind event.Kind) event.Event {
+	return event.Event{
+		Kind: kind, Topic: b.partition.topic.name, Partition: b.partition.index,
+		Batch: b.id, Count: len(b.records), Bytes: b.size, Attempt: b.attempts + 1,
+		ProducerID: b.header.ProducerID, ProducerEpoch: b.header.ProducerEpoch, Sequence: b.header.BaseSequence,
+	}
+}
+
+// batchList holds the batches whose callbacks have not run, by time of creation.
+// All have the same delivery timeout, so the oldest is always the next to expire.
+type batchList struct {
+	oldest, newest *batch
+	size           int
+}
+
+// insertBefore links b in ahead of next, or at the end if next is nil.
+func (l *batchList) insertBefore(b, next *batch) {
+	link := &l.newest
+	if next != nil {
+		link = &next.older
+	}
+	b.older, b.newer, *link = *link, next, b
+	if b.older == nil {
+		l.oldest = b
+	} else {
+		b.older.newer = b
+	}
+	l.size++
+}
+
+func (l *batchList) remove(b *batch) {
+	if b.older == nil {
+		l.oldest = b.newer
+	} else {
+		b.older.newer = b.newer
+	}
+	if b.newer == nil {
+		l.newest = b.older
+	} else {
+		b.newer.older = b.older
+	}
+	b.older, b.newer = nil, nil
+	l.size--
+}

@@ -1,0 +1,95 @@
+package producer
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// outcome is how a batch ended.
+type outcome struct {
+	baseOffset int64 // -1 if the broker gave none
+	appendTime int64 // -1 unless the topic stamps records itself
+	err        *Error
+	culprits   map[int32]*Error // the records that the broker blames, if it names any
+}
+
+// complete queues a batch's callbacks.
+func (p *RawProducer) complete(b *batch, out outcome) {
+	b.done, b.outcome = true, out
+	p.sender.finished.pushBack(b)
+}
+
+// Completion runs the callbacks of one finished batch. It touches no producer state, so a driver
+// runs it outside its lock. It is valid until the next [RawProducer.RunSender].
+type Completion struct {
+	p     *RawProducer
+	batch *batch
+	next  int
+}
+
+// Next tells the interceptors and the callback of the next record. It returns false if none was left.
+func (c *Completion) Next(now time.Duration) bool {
+	p, b, i := c.p, c.batch, c.next
+	if i == len(b.records) {
+		return false
+	}
+	c.next++
+	r, out := &b.records[i], &b.outcome
+	md := RecordMetadata{
+		Topic: b.partition.topic.name, Partition: b.partition.index, Offset: -1, Timestamp: r.timestamp,
+		KeySize: r.keySize, ValueSize: r.valueSize, ID: r.id, SentAt: r.sentAt,
+	}
+	var err error
+	kind := event.CallbackSucceeded
+	if out.err != nil {
+		err, kind = out.errorOf(i), event.CallbackFailed
+		md.Timestamp, md.KeySize, md.ValueSize = -1, -1, -1
+	} else {
+		if out.baseOffset >= 0 {
+			md.Offset = out.baseOffset + int64(i)
+		}
+		if out.appendTime >= 0 {
+			md.Timestamp = out.appendTime
+		}
+	}
+	if p.bus.Wants(kind) {
+		p.emitAt(now, event.Event{
+			Kind: kind, Record: md.ID, Topic: md.Topic, Partition: md.Partition, Batch: b.id, Offset: md.Offset,
+			Wait: now - md.SentAt, Text: strconv.FormatInt(md.Timestamp, 10), Err: err,
+		})
+	}
+	if len(p.env.Plugins.Interceptors) > 0 {
+		p.acknowledge(now, &md, err)
+	}
+	if r.callback != nil {
+		r.callback(md, err)
+	}
+	return true
+}
+
+func (o *outcome) errorOf(record int) *Error {
+	if o.culprits == nil {
+		return o.err
+	}
+	if err := o.culprits[int32(record)]; err != nil {
+		return err
+	}
+	// The slip in the wording is Java's.
+	return ErrKafka.withMessage("Failed to append record because it was part of a batch which had one more more invalid records")
+}
+
+// nextCompletion releases the batch whose callbacks have just run, and offers the next.
+func (p *RawProducer) nextCompletion() *Completion {
+	s := &p.sender
+	if b := s.completion.batch; b != nil {
+		s.completion.batch = nil
+		p.release(b)
+	}
+	if s.finished.size == 0 {
+		return nil
+	}
+	s.completion = Completion{p: p, batch: s.finished.popFront()}
+	return &s.completion
+}

@@ -1,0 +1,134 @@
+package producer
+
+import (
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// metrics records what Java's producer measures. Times are in milliseconds unless said otherwise.
+type metrics struct {
+	window, horizon time.Duration
+	samples         int
+	started         time.Duration
+
+	batchSize, queueTime, compression, recordSize sensor // a value per batch
+	records                                       sensor // a value per Produce request
+	errors, retries, splits, exhausted, throttle  sensor
+	opens, closes                                 sensor
+	poolWait, pollWait                            sensor // in nanoseconds
+	traffic                                       trafficMetrics
+
+	metadataWait                            time.Duration
+	flush, txnInit, txnBegin, commit, abort time.Duration
+
+	requests    [kmsg.EndTxn + 1]int64
+	maxInFlight int
+}
+
+type trafficMetrics struct{ out, in, latency sensor }
+
+type topicMetrics struct{ records, bytes, compression, retries, errors sensor }
+
+func (m *metrics) init(cfg *Config, now time.Duration) {
+	m.window, m.samples, m.started = cfg.MetricsSampleWindow, max(1, cfg.MetricsNumSamples), now
+	if m.horizon = timing.Never; m.window < timing.Never/time.Duration(m.samples) {
+		m.horizon = m.window * time.Duration(m.samples)
+	}
+}
+
+func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func (m *metrics) drained(now time.Duration, b *batch) {
+	t, ratio := &b.partition.topic.metrics, 1.0
+	if b.ratio != 0 {
+		ratio = float64(b.ratio)
+	}
+	m.batchSize.record(m, now, float64(b.size))
+	m.queueTime.record(m, now, millis(now-b.created))
+	m.compression.record(m, now, ratio)
+	m.recordSize.record(m, now, float64(b.largest))
+	t.records.record(m, now, float64(len(b.records)))
+	t.bytes.record(m, now, float64(b.size))
+	t.compression.record(m, now, ratio)
+}
+
+func (m *metrics) retried(now time.Duration, b *batch) {
+	m.retries.record(m, now, float64(len(b.records)))
+	b.partition.topic.metrics.retries.record(m, now, float64(len(b.records)))
+}
+
+func (m *metrics) failed(now time.Duration, b *batch) {
+	m.errors.record(m, now, float64(len(b.records)))
+	b.partition.topic.metrics.errors.record(m, now, float64(len(b.records)))
+}
+
+func (m *metrics) opened(now time.Duration, n *node) {
+	m.opens.record(m, now, 1)
+	if n.metrics == nil {
+		n.metrics = new(trafficMetrics)
+	}
+}
+
+func (m *metrics) sent(now time.Duration, n *node, req *request) {
+	m.requests[req.api]++
+	m.maxInFlight = max(m.maxInFlight, n.inFlight.size)
+	m.traffic.out.record(m, now, float64(req.bytes))
+	n.metrics.out.record(m, now, float64(req.bytes))
+}
+
+func (m *metrics) received(now time.Duration, n *node, bytes int) {
+	m.traffic.in.record(m, now, float64(bytes))
+	n.metrics.in.record(m, now, float64(bytes))
+}
+
+// answered is for Produce requests only, as Java's request latency is.
+func (m *metrics) answered(now time.Duration, n *node, req *request) {
+	m.traffic.latency.record(m, now, millis(now-req.sentAt))
+	n.metrics.latency.record(m, now, millis(now-req.sentAt))
+}
+
+func (m *metrics) polled(now, slept time.Duration) { m.pollWait.record(m, now, float64(slept)) }
+
+func (m *metrics) callTime(call string, d time.Duration) {
+	switch call {
+	case callFlush:
+		m.flush += d
+	case callInit:
+		m.txnInit += d
+	case callBegin:
+		m.txnBegin += d
+	case callCommit:
+		m.commit += d
+	case callAbort:
+		m.abort += d
+	}
+}
+
+// Stats are counts over a producer's whole life, where most of Java's metrics cover the last minute.
+type Stats struct {
+	Requests     map[string]int64 // by API name
+	Batches      int64            // sent, resends included
+	BatchRecords int64            // in those batches
+	BatchBytes   int64
+	Retried      int64 // records put back, once for each attempt
+	MaxInFlight  int   // on one connection
+}
+
+// Stats returns the counts so far.
+func (p *RawProducer) Stats() Stats {
+	m := &p.metrics
+	s := Stats{
+		Requests: map[string]int64{}, Batches: m.batchSize.events(), BatchRecords: int64(m.records.total()),
+		BatchBytes: int64(m.batchSize.total()), Retried: int64(m.retries.total()), MaxInFlight: m.maxInFlight,
+	}
+	for api, count := range m.requests {
+		if count > 0 {
+			s.Requests[wire.APIName(int16(api))] = count
+		}
+	}
+	return s
+}

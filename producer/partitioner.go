@@ -1,0 +1,242 @@
+package producer
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// choosePartitioner returns the partitioner class in force, or nil for the logic of KIP-794.
+func (p *RawProducer) choosePartitioner() (Partitioner, error) {
+	if p.env.Plugins.Partitioner != nil {
+		return p.env.Plugins.Partitioner, nil
+	}
+	switch p.cfg.PartitionerClass {
+	case "":
+		if p.preset.keyless == keylessByBytes {
+			return nil, nil
+		}
+		fallthrough
+	case DefaultPartitionerClass:
+		if p.preset.keyless == keylessRoundRobin {
+			return &roundRobin{next: map[string]int32{}, start: p.placementRand, hashesKeys: true}, nil
+		}
+		return &stickyPerBatch{p: p, current: map[string]int32{}, hashesKeys: true}, nil
+	case UniformStickyPartitionerClass:
+		return &stickyPerBatch{p: p, current: map[string]int32{}}, nil
+	case RoundRobinPartitionerClass:
+		return &roundRobin{next: map[string]int32{}}, nil
+	}
+	return nil, ErrConfig.withMessage("Invalid value %s for configuration partitioner.class: Class %[1]s could not be found.", p.cfg.PartitionerClass)
+}
+
+// partition settles a record's partition, or leaves -1 for the accumulator to choose.
+// It reports whether the send goes on.
+func (p *RawProducer) partition(c *Call) bool {
+	s := &c.send
+	switch {
+	case s.record.Partition != nil:
+		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
+	case p.partitioner != nil:
+		chosen := p.partitioner.Partition(s.topic.info(), s.key, s.value)
+		if chosen < 0 {
+			p.throw(c, ErrIllegalArgument.withMessage(
+				"The partitioner generated an invalid partition number: %d. Partition number should always be non-negative.", chosen))
+			return false
+		}
+		s.partition, s.placement = chosen, event.PlacedByPartitioner
+		if builtIn, ok := p.partitioner.(explainer); ok {
+			s.placement = builtIn.placement(s.key)
+		}
+	case s.key != nil && !p.cfg.PartitionerIgnoreKeys:
+		s.partition, s.placement = PartitionForKey(s.key, s.topic.lastCount), event.PlacedByKey
+	default:
+		s.placement = event.PlacedSticky
+	}
+	return true
+}
+
+// explainer is a built-in partitioner class, which can say how it places a record.
+type explainer interface {
+	placement(key []byte) Reason
+}
+
+// pick maps a number to an available partition, or to any if none is available.
+func (t TopicInfo) pick(n int32) int32 {
+	n &= math.MaxInt32
+	if len(t.Available) == 0 {
+		return n % t.Partitions
+	}
+	return t.Available[int(n)%len(t.Available)]
+}
+
+// roundRobin is RoundRobinPartitioner and, with hashesKeys and a random start, the default up to 2.3.
+type roundRobin struct {
+	next       map[string]int32
+	start      *rand.Rand // nil: each topic counts from 0
+	hashesKeys bool
+}
+
+func (r *roundRobin) placement(key []byte) Reason {
+	if r.hashesKeys && key != nil {
+		return event.PlacedByKey
+	}
+	return event.PlacedRoundRobin
+}
+
+func (r *roundRobin) Partition(t TopicInfo, key, _ []byte) int32 {
+	if r.placement(key) == event.PlacedByKey {
+		return PartitionForKey(key, t.Partitions)
+	}
+	n, seen := r.next[t.Name]
+	if !seen && r.start != nil {
+		n = r.start.Int32()
+	}
+	r.next[t.Name] = n + 1
+	return t.pick(n)
+}
+
+// stickyPerBatch is UniformStickyPartitioner and, with hashesKeys, the default from 2.4 to 3.2 (KIP-480).
+type stickyPerBatch struct {
+	p          *RawProducer
+	current    map[string]int32
+	hashesKeys bool
+}
+
+func (s *stickyPerBatch) placement(key []byte) Reason {
+	if s.hashesKeys && key != nil {
+		return event.PlacedByKey
+	}
+	return event.PlacedSticky
+}
+
+func (s *stickyPerBatch) Partition(t TopicInfo, key, _ []byte) int32 {
+	if s.placement(key) == event.PlacedByKey {
+		return PartitionForKey(key, t.Partitions)
+	}
+	if current, ok := s.current[t.Name]; ok {
+		return current
+	}
+	return s.leave(t, -1, event.SwitchedUniformly)
+}
+
+func (s *stickyPerBatch) OnNewBatch(t TopicInfo, previous int32) {
+	if current, ok := s.current[t.Name]; ok && current == previous {
+		s.leave(t, previous, event.SwitchedOnNewBatch)
+	}
+}
+
+// leave moves to a random partition: another than old, if there is a choice.
+func (s *stickyPerBatch) leave(t TopicInfo, old int32, why Reason) int32 {
+	next := t.pick(s.p.placementRand.Int32())
+	for next == old && len(t.Available) > 1 {
+		next = t.pick(s.p.placementRand.Int32())
+	}
+	s.current[t.Name] = next
+	s.p.emit(event.Event{Kind: event.PartitionSwitched, Topic: t.Name, Partition: next, Reason: why})
+	return next
+}
+
+// stickyState is a topic's part of Java's BuiltInPartitioner (KIP-794): records without a key stay
+// on one partition until batch.size bytes have gone there.
+type stickyState struct {
+	current *partition // nil before the first such record
+	bytes   int
+
+	used   int          // partitions that have ever been appended to
+	queued []*partition // those whose queue was not empty at the last ready check
+}
+
+// stickyPartition is where the next record without a key goes.
+func (p *RawProducer) stickyPartition(t *topic) *partition {
+	if t.sticky.current == nil {
+		p.switchPartition(t)
+	}
+	p.countSticky(t, 0)
+	return t.sticky.current
+}
+
+// countSticky adds to the bytes on the sticky partition. A switch waits for the open batch to fill,
+// so that it does not leave a part-filled one behind, but not beyond twice batch.size.
+func (p *RawProducer) countSticky(t *topic, bytes int) {
+	s := &t.sticky
+	s.bytes += bytes
+	if s.bytes < p.cfg.BatchSize {
+		return
+	}
+	if last := s.current.queue.back(); s.bytes >= 2*p.cfg.BatchSize || last == nil || last.full() {
+		p.switchPartition(t)
+	}
+}
+
+func (p *RawProducer) switchPartition(t *topic) {
+	next, why := p.drawByQueues(t), event.SwitchedByQueues
+	if next == nil {
+		next, why = t.partition(t.info().pick(p.placementRand.Int32())), event.SwitchedUniformly
+	}
+	if p.bus.Wants(event.PartitionSwitched) {
+		p.emit(event.Event{Kind: event.PartitionSwitched, Topic: t.name, Partition: next.index, Bytes: t.sticky.bytes, Reason: why})
+	}
+	t.sticky.current, t.sticky.bytes = next, 0
+}
+
+// drawByQueues draws a partition with the weight "longest queue + 1 - own queue". It looks only at
+// partitions that have a queue, as all others weigh the same. Nil means that the plain draw applies.
+func (p *RawProducer) drawByQueues(t *topic) *partition {
+	s := &t.sticky
+	if !p.cfg.PartitionerAdaptive || s.used < int(t.count) || len(s.queued) == 0 {
+		return nil
+	}
+	empty, longest, candidates, batches := len(t.available), 0, 0, 0
+	for _, pt := range s.queued {
+		if pt.leader != nil {
+			empty--
+		}
+		if p.takesKeyless(pt) {
+			longest, candidates, batches = max(longest, pt.seenQueue), candidates+1, batches+pt.seenQueue
+		}
+	}
+	if candidates+empty == 0 {
+		return nil
+	}
+	draw := p.placementRand.IntN((candidates+empty)*(longest+1) - batches)
+	for _, pt := range s.queued {
+		if p.takesKeyless(pt) {
+			if draw -= longest + 1 - pt.seenQueue; draw < 0 {
+				return pt
+			}
+		}
+	}
+	for {
+		if pt := t.partitions[t.available[p.placementRand.IntN(len(t.available))]]; pt.seenQueue == 0 {
+			return pt
+		}
+	}
+}
+
+// takesKeyless applies partitioner.availability.timeout.ms to a partition that has a queue.
+func (p *RawProducer) takesKeyless(pt *partition) bool {
+	limit := p.cfg.PartitionerAvailabilityTimeout
+	return pt.leader != nil && (limit == 0 || pt.leader.lastReady-pt.leader.lastDrainable <= limit)
+}
+
+// noteQueues lets the partitioner see the queues that have changed. As in Java, it works from
+// their lengths at the sender's last ready check.
+func (p *RawProducer) noteQueues() {
+	for _, pt := range p.acc.changed {
+		s := &pt.topic.sticky
+		switch was, is := pt.seenQueue > 0, pt.queue.size > 0; {
+		case is && !was:
+			pt.seenSlot = len(s.queued)
+			s.queued = append(s.queued, pt)
+		case was && !is:
+			last := len(s.queued) - 1
+			s.queued[pt.seenSlot], s.queued[last].seenSlot = s.queued[last], pt.seenSlot
+			s.queued = slices.Delete(s.queued, last, last+1)
+		}
+		pt.seenQueue, pt.changed = pt.queue.size, false
+	}
+	p.acc.changed = p.acc.changed[:0]
+}

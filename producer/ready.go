@@ -1,0 +1,216 @@
+package producer
+
+import (
+	"container/heap"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+// Java looks at every partition in every pass. Here each node keeps the partitions that have a
+// batch to offer, ordered by when it is ready, so that a pass costs the same with any number of them.
+
+// readiness is a partition's entry in those indexes.
+type readiness struct {
+	slot     int // in its leader's partitions
+	offered  bool
+	heapSlot int
+	readyAt  time.Duration // if nothing hurries it
+	fresh    bool          // its head has never failed, so a flush makes it ready
+	orphaned bool          // counted among its topic's leaderless
+}
+
+// offers is what one node could be sent.
+type offers struct {
+	led     []*partition // all that the node leads, in drain order
+	bits    []uint64     // which of those are offered
+	heap    offerHeap
+	fresh   int
+	pending bool // the node is among the accumulator's pendingNodes
+}
+
+type offerHeap []*partition
+
+func (h offerHeap) Len() int           { return len(h) }
+func (h offerHeap) Less(i, j int) bool { return h[i].readyAt < h[j].readyAt }
+
+func (h offerHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].heapSlot, h[j].heapSlot = i, j
+}
+
+func (h *offerHeap) Push(x any) {
+	pt := x.(*partition)
+	pt.heapSlot = len(*h)
+	*h = append(*h, pt)
+}
+
+func (h *offerHeap) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
+}
+
+func (o *offers) mark(pt *partition, on bool) {
+	o.bits[pt.slot/64] &^= 1 << (pt.slot % 64)
+	if on {
+		o.bits[pt.slot/64] |= 1 << (pt.slot % 64)
+	}
+}
+
+// next is the first offered slot from i on, or len(o.led).
+func (o *offers) next(i int) int {
+	for i < len(o.led) {
+		if word := o.bits[i/64] >> (i % 64); word != 0 {
+			return i + bits.TrailingZeros64(word)
+		}
+		i = (i/64 + 1) * 64
+	}
+	return len(o.led)
+}
+
+func (o *offers) withdraw(pt *partition) {
+	if !pt.offered {
+		return
+	}
+	heap.Remove(&o.heap, pt.heapSlot)
+	o.mark(pt, false)
+	if pt.fresh {
+		o.fresh--
+	}
+	pt.offered = false
+}
+
+// reindex must follow every change to a partition's head, leader or muting.
+func (p *RawProducer) reindex(pt *partition) {
+	head, n := pt.queue.front(), pt.leader
+	if orphaned := head != nil && n == nil; orphaned != pt.orphaned {
+		p.countLeaderless(pt, orphaned)
+	}
+	if head != nil && pt.leaderEpoch > head.leaderEpoch {
+		head.leaderEpoch, head.newLeader = pt.leaderEpoch, head.attempts > 0 && p.preset.followsNewLeader
+	}
+	if n == nil {
+		return
+	}
+	if head == nil || pt.muted {
+		n.offers.withdraw(pt)
+		return
+	}
+	readyAt, fresh := p.readyAt(head), head.attempts == 0
+	if pt.offered && readyAt == pt.readyAt && fresh == pt.fresh {
+		return
+	}
+	o := &n.offers
+	o.withdraw(pt)
+	pt.offered, pt.readyAt, pt.fresh = true, readyAt, fresh
+	heap.Push(&o.heap, pt)
+	o.mark(pt, true)
+	if fresh {
+		o.fresh++
+	}
+	if !o.pending {
+		o.pending = true
+		p.acc.pendingNodes = append(p.acc.pendingNodes, n)
+	}
+}
+
+func (p *RawProducer) readyAt(head *batch) time.Duration {
+	switch {
+	case head.attempts > 0 && !head.newLeader:
+		return head.backoffUntil
+	case head.full() || head.partition.queue.size > 1:
+		return 0
+	}
+	return timing.Add(head.created, p.cfg.Linger)
+}
+
+func (p *RawProducer) countLeaderless(pt *partition, orphaned bool) {
+	t := pt.topic
+	if pt.orphaned = orphaned; !orphaned {
+		t.leaderless--
+		return
+	}
+	if t.leaderless++; t.leaderless == 1 && !slices.Contains(p.acc.leaderless, t) {
+		p.acc.leaderless = append(p.acc.leaderless, t)
+	}
+}
+
+// setLeader moves a partition to the node that leads it; nil for none.
+func (p *RawProducer) setLeader(pt *partition, n *node) {
+	if old := pt.leader; old != n {
+		if old != nil {
+			o := &old.offers
+			o.withdraw(pt)
+			last := o.led[len(o.led)-1]
+			o.mark(last, false)
+			o.led[pt.slot], last.slot = last, pt.slot
+			o.mark(last, last.offered)
+			o.led = o.led[:len(o.led)-1]
+		}
+		if pt.leader = n; n != nil {
+			o := &n.offers
+			pt.slot, o.led = len(o.led), append(o.led, pt)
+			if pt.slot/64 == len(o.bits) {
+				o.bits = append(o.bits, 0)
+			}
+		}
+	}
+	p.reindex(pt)
+}
+
+// hurry is why batches need not linger just now, or zero.
+func (p *RawProducer) hurry() Reason {
+	switch {
+	case len(p.pool.waiters) > 0:
+		return event.ReadyMemory
+	case p.sender.closing:
+		return event.ReadyClose
+	case len(p.acc.flushes) > 0:
+		return event.ReadyFlush
+	case p.txn.ending():
+		return event.ReadyTransactionEnd
+	}
+	return 0
+}
+
+// verdict says whether an offered partition makes its leader ready, and why or why not.
+func (p *RawProducer) verdict(now time.Duration, pt *partition) (ready bool, why Wait) {
+	head := pt.queue.front()
+	switch {
+	case now < pt.readyAt && !pt.fresh:
+		return false, timedWait(event.HeldBackoff, head.requeued, pt.readyAt)
+	case now < pt.readyAt && p.hurry() == 0:
+		return false, timedWait(event.HeldLinger, head.created, pt.readyAt)
+	case now < pt.readyAt:
+		why.Reason = p.hurry()
+	case head.newLeader:
+		why.Reason = event.ReadyNewLeader
+	case !pt.fresh:
+		why.Reason = event.ReadyBackoffOver
+	case head.full() || pt.queue.size > 1:
+		why.Reason = event.ReadyFull
+	case p.cfg.Linger == 0:
+		why.Reason = event.ReadyNoLinger
+	default:
+		why.Reason = event.ReadyLingerOver
+	}
+	return true, why
+}
+
+// hasReadyBatch reports whether any partition makes the node ready.
+func (p *RawProducer) hasReadyBatch(now time.Duration, n *node) bool {
+	o := &n.offers
+	return len(o.heap) > 0 && (o.heap[0].readyAt <= now || (o.fresh > 0 && p.hurry() != 0))
+}
+
+// requestLeaders asks for the metadata of topics that have a batch with nowhere to go.
+func (p *RawProducer) requestLeaders() {
+	p.acc.leaderless = slices.DeleteFunc(p.acc.leaderless, func(t *topic) bool { return t.leaderless == 0 })
+	for _, t := range p.acc.leaderless {
+		p.useTopic(t)
+		p.requestUpdate(event.RefreshNoLeader, t.name)
+	}
+}
