@@ -119,7 +119,7 @@ func compressLZ4(dst, src []byte, level int) []byte {
 	for block := range slices.Chunk(src, lz4BlockSize) {
 		bound := lz4.CompressBlockBound(len(block))
 		dst = slices.Grow(dst, 4+bound)
-		room := dst[len(dst)+4:][:bound]
+		room := dst[len(dst)+4 : len(dst)+4+bound]
 		var n int
 		var err error
 		if level == LZ4.DefaultLevel() {
