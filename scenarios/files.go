@@ -1,0 +1,98 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/kafkasim/kafkasim/internal/clientconfig"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// fileReader reads the files that a scenario names, each of them once.
+type fileReader struct {
+	*decoder
+	dir       string
+	configs   map[string]sim.Config
+	fills     map[string][]byte
+	fillBytes int64
+}
+
+// readFiles loads what the decoder has just seen named, relative to dir.
+func (d *decoder) readFiles(s *sim.Scenario, dir string) {
+	r := fileReader{decoder: d, dir: dir, configs: map[string]sim.Config{}, fills: map[string][]byte{}}
+	for i := range s.Producers {
+		path := fmt.Sprintf("producers[%d]", i)
+		r.config(path+".config_file", &s.Producers[i])
+		r.steps(path+".steps", s.Producers[i].Steps)
+	}
+}
+
+func (r *fileReader) config(path string, p *sim.Producer) {
+	if p.ConfigFile == "" || p.FileConfig != nil {
+		return
+	}
+	name, _, err := r.locate(p.ConfigFile)
+	if err == nil && r.configs[name] == nil {
+		r.configs[name], err = readConfigFile(name)
+	}
+	r.report(path, err)
+	p.FileConfig = r.configs[name]
+}
+
+func (r *fileReader) steps(path string, steps []sim.Step) {
+	for i := range steps {
+		s := &steps[i]
+		if s.Fill.File == "" && s.Steps == nil && s.Threads == nil {
+			continue
+		}
+		at := fmt.Sprintf("%s[%d]", path, i)
+		r.fill(at+".fill.file", &s.Fill)
+		r.steps(at+".steps", s.Steps)
+		for j, thread := range s.Threads {
+			r.steps(fmt.Sprintf("%s.threads[%d].steps", at, j), thread.Steps)
+		}
+	}
+}
+
+// fill takes the file's bytes as they are, since they are a payload and need not be text.
+func (r *fileReader) fill(path string, fill *sim.Fill) {
+	if fill.File == "" || fill.Data != nil {
+		return
+	}
+	name, size, err := r.locate(fill.File)
+	if err == nil && r.fills[name] == nil {
+		if r.fillBytes += size; r.fillBytes > MaxFillFileSize {
+			err = errors.New("the fill files are larger than the limit of " + text.Bytes(MaxFillFileSize))
+		} else {
+			r.fills[name], err = os.ReadFile(name)
+		}
+	}
+	r.report(path, err)
+	fill.File, fill.Data = name, r.fills[name]
+}
+
+// locate refuses devices and pipes, which might never end.
+func (r *fileReader) locate(written string) (name string, size int64, err error) {
+	if name = written; !filepath.IsAbs(name) {
+		name = filepath.Join(r.dir, name)
+	}
+	info, err := os.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("this is not a plain file")
+	}
+	if err != nil {
+		return name, 0, &text.FileError{Path: name, Err: err}
+	}
+	name, err = filepath.Abs(name)
+	return name, info.Size(), err
+}
+
+func (r *fileReader) report(path string, err error) {
+	if err != nil {
+		r.adopt(sim.Mistake{Path: path, Cause: err.Error()})
+		r.spoiled[path] = true
+	}
+}

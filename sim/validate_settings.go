@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/configdef"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/producer"
+)
+
+// settings checks what is given under Kafka's own names.
+func (v *validator) settings() {
+	cluster := broker.DefaultConfig()
+	v.brokerSettings("cluster.config", "broker setting", v.s.Cluster.Config, cluster.Set, broker.ConfigKeys)
+	for i, t := range v.s.Topics {
+		v.brokerSettings(index("topics", i)+".config", "topic setting", t.Config, cluster.Topic.Set, broker.TopicConfigKeys)
+	}
+	for i, a := range v.s.Timeline {
+		v.brokerSettings(index("timeline", i)+".config", "topic setting", a.Config, cluster.Topic.Set, broker.TopicConfigKeys)
+	}
+	for i := range min(len(v.s.Producers), MaxProducers) {
+		v.producerSettings(index("producers", i), &v.s.Producers[i])
+	}
+}
+
+func (v *validator) brokerSettings(path, what string, config Config, set func(key, value string) error, keys func() []broker.Key) {
+	for _, key := range slices.Sorted(maps.Keys(config)) {
+		switch err := set(key, config[key]); {
+		case err == nil || v.full():
+		case !errors.Is(err, broker.ErrUnknownKey):
+			v.fail(path+"."+key, "%v", err)
+		default:
+			v.unknownSetting(path, what, key, namesOfKeys(keys()))
+		}
+	}
+}
+
+func namesOfKeys(keys []broker.Key) []string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.Name
+	}
+	return names
+}
+
+// unknownSetting knows that a key is as often in the wrong place as misspelt.
+func (v *validator) unknownSetting(path, what, key string, valid []string) {
+	var home string
+	switch {
+	case slices.Contains(namesOfKeys(broker.TopicConfigKeys()), key):
+		home = "a topic"
+	case slices.Contains(namesOfKeys(broker.ConfigKeys()), key):
+		home = "the cluster"
+	case configdef.Lookup(key) != nil:
+		home = "a producer"
+	default:
+		v.unknown(path+"."+key, what, key, valid)
+		return
+	}
+	v.fail(path+"."+key, "%s is not a %s; it belongs in the config of %s", text.Quote(key), what, home)
+}
+
+func (v *validator) producerSettings(path string, p *Producer) {
+	// A config_file is shared with a real application, so only the scenario's own keys must be known.
+	for _, key := range slices.Sorted(maps.Keys(p.Config)) {
+		if configdef.Lookup(key) == nil && !v.full() {
+			v.unknownSetting(path+".config", "producer setting", key, producer.Keys())
+		}
+	}
+	v.serializer(path+".key_serializer", p.KeySerializer)
+	v.serializer(path+".value_serializer", p.ValueSerializer)
+	if !slices.Contains(producer.Versions(), producer.Version(p.Version)) {
+		return
+	}
+	_, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
+	for _, e := range producer.ConfigErrors(err) {
+		if _, own := p.Config[e.Key]; own || p.FileConfig[e.Key] == "" {
+			v.fail(path+".config."+e.Key, "%v", e)
+		} else {
+			v.fail(path+".config_file", "in %s: %v", p.ConfigFile, e)
+		}
+	}
+}
+
+func (v *validator) serializer(path, name string) {
+	if _, ok := producer.LookupSerializer(name); !ok && name != "" {
+		v.unknown(path, "serializer", name, producer.SerializerNames())
+	}
+}
+
+// Settings returns the producer's own settings laid over those of its file.
+func (p *Producer) Settings() Config {
+	settings := make(Config, len(p.FileConfig)+len(p.Config))
+	maps.Copy(settings, p.FileConfig)
+	maps.Copy(settings, p.Config)
+	return settings
+}

@@ -1,0 +1,164 @@
+package sim
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/producer"
+)
+
+// mostPerSecond is how many calls a thread can make in a second, since each takes a tick of the clock.
+const mostPerSecond = float64(time.Second / time.Microsecond)
+
+var stepForms = StepForms()
+
+func (v *validator) producer(path string, p *Producer) {
+	v.name(path+".name", p.Name)
+	_, isBroker := brokerNamed(p.Name)
+	switch {
+	case v.producers[p.Name]:
+		v.fail(path+".name", "there is already a producer %s", text.Quote(p.Name))
+	case isBroker || slices.Contains([]string{GroupProducers, GroupBrokers, Controller}, p.Name):
+		v.fail(path+".name", "%s already names something else on the network", text.Quote(p.Name))
+	}
+	v.producers[p.Name] = true
+
+	oneOf(v, path+".version", "client version", producer.Version(p.Version), producer.Versions()...)
+	v.duration(path+".start", p.Start)
+	v.brokerList(path+".bootstrap", p.Bootstrap)
+	v.delay(path+".serializer_time", p.SerializerTime)
+	v.delay(path+".callback_time", p.CallbackTime)
+	v.stepList(path+".steps", p.Steps, nesting{runs: 1, threads: 1})
+}
+
+// brokerNamed reads a name such as "b1".
+func brokerNamed(name string) (id int32, ok bool) {
+	digits, found := strings.CutPrefix(name, "b")
+	n, err := strconv.ParseUint(digits, 10, 31)
+	return int32(n), found && err == nil && digits == strconv.FormatUint(n, 10)
+}
+
+// nesting is what the repeat and parallel steps around a step make of it.
+type nesting struct {
+	depth   int
+	runs    float64 // how often the step is run
+	threads float64 // by how many threads
+}
+
+func (v *validator) stepList(path string, steps []Step, in nesting) {
+	if in.depth++; in.depth > MaxStepDepth && len(steps) > 0 {
+		v.fail(path, "steps are nested deeper than the limit of %d", MaxStepDepth)
+		return
+	}
+	for i := range steps {
+		if v.full() {
+			return
+		}
+		v.step(index(path, i), &steps[i], in)
+	}
+}
+
+func (v *validator) step(path string, s *Step, in nesting) {
+	form, ok := formOf(v, path, "step", s.Do, stepForms)
+	if !ok {
+		v.sentTo(path, s.Topic) // most likely a send, whose topic the timeline may name
+		return
+	}
+	v.fields(path, string(s.Do), s, form.Required, form.Optional)
+	v.spend(path, &v.steps, in.runs, MaxSteps, "steps in all, with repeats multiplied out")
+	v.duration(path+".for", s.For)
+	if s.Timeout != nil {
+		v.duration(path+".timeout", *s.Timeout)
+	}
+	switch s.Do {
+	case StepSend:
+		v.send(path, s, in)
+	case StepRepeat:
+		if s.Steps != nil && len(s.Steps) == 0 {
+			v.fail(path+".steps", "there is nothing to repeat")
+		}
+		if v.count(path+".times", int64(s.Times), MaxSteps) {
+			in.runs *= float64(s.Times)
+		}
+		v.stepList(path+".steps", s.Steps, in)
+	case StepParallel:
+		for i, t := range s.Threads {
+			v.thread(index(path+".threads", i), t, in)
+		}
+	}
+}
+
+func (v *validator) thread(path string, t Thread, in nesting) {
+	v.name(path+".name", t.Name)
+	if len(t.Steps) == 0 {
+		v.fail(path+".steps", `a thread needs "steps"`)
+	}
+	if v.count(path+".copies", int64(t.Copies), MaxThreads) {
+		copies := float64(max(1, t.Copies))
+		in.runs, in.threads = in.runs*copies, in.threads*copies
+		v.spend(path+".copies", &v.threads, in.threads, MaxThreads, "threads")
+	}
+	v.stepList(path+".steps", t.Steps, in)
+}
+
+func (v *validator) send(path string, s *Step, in nesting) {
+	before := len(v.mistakes)
+	v.sentTo(path, s.Topic)
+	if s.Count == 0 && s.For == 0 {
+		v.fail(path+".count", `send needs "count", "for" or both`)
+	}
+	v.count(path+".count", s.Count, math.MaxInt64)
+	v.count(path+".resend", int64(s.Resend), MaxRecords)
+	v.rate(path+".rate", s.Rate)
+	oneOf(v, path+".arrivals", "kind of arrivals", s.Arrivals, ArrivalsEven, ArrivalsPoisson)
+	if s.Arrivals == ArrivalsPoisson && s.Rate == 0 {
+		v.fail(path+".rate", `poisson arrivals need a "rate"`)
+	}
+	v.size(path+".size", s.Size)
+	oneOf(v, path+".fill", "fill", s.Fill.Kind, FillRandom, FillText, FillJSON, FillZeros)
+	if s.Fill.File != "" && len(s.Fill.Data) == 0 {
+		v.fail(path+".fill.file", "the file is empty, or has not been read into Fill.Data")
+	}
+	v.keys(path+".keys", s.Keys)
+	if s.Partition != nil {
+		v.count(path+".partition", int64(*s.Partition), math.MaxInt32)
+	}
+	if len(v.mistakes) == before {
+		v.spend(path, &v.records, in.runs*v.mostRecords(s), MaxRecords, "records in all")
+	}
+}
+
+// mostRecords is how many records one run of a send step can come to.
+func (v *validator) mostRecords(s *Step) float64 {
+	rate := s.Rate
+	if rate == 0 {
+		rate = float64(v.s.Cluster.Bandwidth) / 8 / float64(max(1, s.Size.or(defaultValueSize).Value))
+	}
+	seconds := min(cmp.Or(s.For, v.s.Limit), v.s.Limit).Seconds()
+	return min(float64(cmp.Or(s.Count, math.MaxInt64)), math.Ceil(min(rate, mostPerSecond)*seconds))
+}
+
+func (v *validator) rate(path string, perSecond float64) {
+	switch {
+	case perSecond < 0:
+		v.fail(path, "%v is negative; a rate is in records a second", perSecond)
+	case math.IsNaN(perSecond) || perSecond > MaxRecords:
+		v.fail(path, "%v is over the limit of %s records a second", perSecond, text.Count(MaxRecords))
+	case perSecond > 0 && perSecond < 1/MaxDuration.Seconds():
+		v.fail(path, "%v is below the limit of one record a year", perSecond)
+	}
+}
+
+func (v *validator) keys(path string, k Keys) {
+	v.count(path+".uniform", int64(k.Uniform), MaxRecords)
+	v.count(path+".zipf", int64(k.Zipf), MaxRecords)
+	chosen := []bool{k.Number, len(k.List) > 0, k.Uniform != 0, k.Zipf != 0}
+	if first := slices.Index(chosen, true); first >= 0 && slices.Contains(chosen[first+1:], true) {
+		v.fail(path, "choose one kind of keys")
+	}
+}
