@@ -10,21 +10,56 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kafkasim/kafkasim/internal/configdef"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-// Set returns the scenario with one value replaced, and leaves s as it was. The path is the one that
-// mistakes have, such as "cluster.latency", "producers[0].steps[1].rate" or
-// "topics[0].config.min.insync.replicas"; "topics.0.partitions" and "topics.orders.partitions" work
-// too. The value is written as in a file. The result has yet to be validated.
-func Set(s sim.Scenario, path, value string) (sim.Scenario, error) {
+// Set returns the scenario with one value replaced, and leaves s as it was. The key is one of:
+//
+//   - a producer setting, such as "linger.ms", or "version", for every producer;
+//   - a path as mistakes have them, such as "cluster.latency" or "producers[0].steps[1].rate".
+//     "topics.0.partitions" and "topics.orders.config.min.insync.replicas" work too.
+//
+// The value is written as in a file. The result has yet to be validated.
+func Set(s sim.Scenario, key, value string) (sim.Scenario, error) {
+	parts := strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	if len(parts) > 0 {
+		if _, ok := fieldNamed(reflect.TypeOf(s), parts[0]); ok {
+			return setPath(s, key, parts, value)
+		}
+	}
+	if key = strings.ToLower(key); key != "version" && configdef.Lookup(key) == nil {
+		valid := append(configdef.Names(), "version")
+		for _, name := range keysOf(reflect.TypeFor[sim.Cluster]()) {
+			valid = append(valid, "cluster."+name)
+		}
+		return s, sim.Mistakes{{Cause: "unknown producer setting " + text.Quote(key) + text.Suggest(key, valid)}}
+	}
+	s.Producers = slices.Clone(s.Producers)
+	for i := range s.Producers {
+		if p := &s.Producers[i]; key == "version" {
+			p.Version = value
+		} else {
+			p.Config = with(p.Config, key, value)
+		}
+	}
+	return s, nil
+}
+
+func with(config sim.Config, key, value string) sim.Config {
+	changed := make(sim.Config, len(config)+1)
+	maps.Copy(changed, config)
+	changed[key] = value
+	return changed
+}
+
+func setPath(s sim.Scenario, path string, parts []string, value string) (sim.Scenario, error) {
 	n, mistake := parseYAML(value)
 	if mistake != nil {
 		return s, sim.Mistakes{{Path: path, Cause: text.Quote(value) + " is not a value"}}
 	}
 	changed, d := s, newDecoder()
-	parts := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) })
 	if err := d.set(reflect.ValueOf(&changed).Elem(), path, parts, n); err != nil {
 		return s, sim.Mistakes{{Path: path, Cause: err.Error()}}
 	}
@@ -54,10 +89,7 @@ func (d *decoder) set(v reflect.Value, path string, parts []string, n *yaml.Node
 		v.Set(copied)
 		return d.set(v.Elem(), path, parts, n)
 	case reflect.Map:
-		table := sim.Config{}
-		maps.Copy(table, v.Interface().(sim.Config))
-		table[strings.Join(parts, ".")] = n.Value
-		v.Set(reflect.ValueOf(table))
+		v.Set(reflect.ValueOf(with(v.Interface().(sim.Config), strings.Join(parts, "."), n.Value)))
 		d.expect(n, path, yaml.ScalarNode, "a single value")
 		return nil
 	case reflect.Slice:

@@ -14,13 +14,13 @@ import (
 // Safe returns s as one line that cannot move the cursor or reorder what follows it. Control
 // characters, line breaks and bytes that are not UTF-8 appear as Go escapes, such as \x1b.
 func Safe(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, isControl) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, IsControl) {
 		return s
 	}
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
-		if isControl(r) || r == utf8.RuneError && size == 1 {
+		if IsControl(r) || r == utf8.RuneError && size == 1 {
 			quoted := strconv.QuoteToASCII(s[:size])
 			b.WriteString(quoted[1 : len(quoted)-1])
 		} else {
@@ -40,7 +40,8 @@ func SafeLines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-func isControl(r rune) bool {
+// IsControl reports whether a terminal may obey the character rather than show it.
+func IsControl(r rune) bool {
 	if r <= unicode.MaxLatin1 {
 		return unicode.IsControl(r)
 	}

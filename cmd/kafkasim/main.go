@@ -1,0 +1,75 @@
+// Command kafkasim runs a real Kafka producer against simulated brokers, and shows what happens.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the release script.
+var version string
+
+func main() {
+	// A closed pipe becomes an error, so that unfinished files are still cleared away.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	cmd, err := newRootCommand().ExecuteContextC(ctx)
+	os.Exit(exitStatus(cmd, err))
+}
+
+// The groups of commands in the help.
+const (
+	groupWatch      = "watch"
+	groupExperiment = "experiment"
+	groupScenarios  = "scenarios"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kafkasim",
+		Short: "A real Kafka producer against simulated brokers",
+		Long: `kafkasim runs a real Kafka producer against simulated brokers, with latency,
+leader changes and failures, and shows what happens and why.
+Without a command it opens a list of scenarios to play.
+
+Exit status: 0 if all went well; 1 if an expectation did not hold or a run hit
+its limit; 2 for bad input or usage.`,
+		Example: `  kafkasim play leader-change
+  kafkasim run linger-10s --log
+  kafkasim show broker-crash > mine.yaml && kafkasim run mine.yaml --set acks=1`,
+		Version:       buildVersion(),
+		Args:          unknownCommand,
+		RunE:          pick,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.AddGroup(
+		&cobra.Group{ID: groupWatch, Title: "Watch and learn:"},
+		&cobra.Group{ID: groupExperiment, Title: "Experiment:"},
+		&cobra.Group{ID: groupScenarios, Title: "Write scenarios:"},
+	)
+	root.AddCommand(
+		newPlayCommand(),
+		newRunCommand(),
+		newListCommand(),
+		newShowCommand(),
+		newValidateCommand(),
+		newSchemaCommand(),
+	)
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
