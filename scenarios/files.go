@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/kafkasim/kafkasim/internal/clientconfig"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -15,14 +14,14 @@ import (
 type fileReader struct {
 	*decoder
 	dir       string
-	configs   map[string]sim.Config
+	configs   map[string]*ClientConfig
 	fills     map[string][]byte
 	fillBytes int64
 }
 
 // readFiles loads what the decoder has just seen named, relative to dir.
 func (d *decoder) readFiles(s *sim.Scenario, dir string) {
-	r := fileReader{decoder: d, dir: dir, configs: map[string]sim.Config{}, fills: map[string][]byte{}}
+	r := fileReader{decoder: d, dir: dir, configs: map[string]*ClientConfig{}, fills: map[string][]byte{}}
 	for i := range s.Producers {
 		path := fmt.Sprintf("producers[%d]", i)
 		r.config(path+".config_file", &s.Producers[i])
@@ -36,10 +35,11 @@ func (r *fileReader) config(path string, p *sim.Producer) {
 	}
 	name, _, err := r.locate(p.ConfigFile)
 	if err == nil && r.configs[name] == nil {
-		r.configs[name], err = readConfigFile(name)
+		r.configs[name], err = LoadClientConfig(name)
 	}
-	r.report(path, err)
-	p.FileConfig = r.configs[name]
+	if r.report(path, err); err == nil {
+		r.configs[name].attach(p)
+	}
 }
 
 func (r *fileReader) steps(path string, steps []sim.Step) {
@@ -70,14 +70,19 @@ func (r *fileReader) fill(path string, fill *sim.Fill) {
 			r.fills[name], err = os.ReadFile(name)
 		}
 	}
+	if fill.Data = r.fills[name]; err == nil {
+		fill.File, err = filepath.Abs(name) // a scenario that is saved elsewhere may still name it
+	}
 	r.report(path, err)
-	fill.File, fill.Data = name, r.fills[name]
 }
 
 // locate refuses devices and pipes, which might never end.
 func (r *fileReader) locate(written string) (name string, size int64, err error) {
 	if name = written; !filepath.IsAbs(name) {
 		name = filepath.Join(r.dir, name)
+	}
+	if name == "-" {
+		name = "./-" // a file, not standard input
 	}
 	info, err := os.Stat(name)
 	if err == nil && !info.Mode().IsRegular() {
@@ -86,8 +91,7 @@ func (r *fileReader) locate(written string) (name string, size int64, err error)
 	if err != nil {
 		return name, 0, &text.FileError{Path: name, Err: err}
 	}
-	name, err = filepath.Abs(name)
-	return name, info.Size(), err
+	return name, info.Size(), nil
 }
 
 func (r *fileReader) report(path string, err error) {

@@ -72,6 +72,11 @@ func (v *validator) producerSettings(path string, p *Producer) {
 	}
 	v.serializer(path+".key_serializer", p.KeySerializer)
 	v.serializer(path+".value_serializer", p.ValueSerializer)
+	for i, name := range p.Interceptors {
+		if _, ok := producer.NewInterceptor(name); !ok {
+			v.unknown(index(path+".interceptors", i), "interceptor", name, producer.InterceptorNames())
+		}
+	}
 	if !slices.Contains(producer.Versions(), producer.Version(p.Version)) {
 		return
 	}

@@ -57,7 +57,6 @@ its limit; 2 for bad input or usage.`,
 		&cobra.Group{ID: groupScenarios, Title: "Write scenarios:"},
 	)
 	root.AddCommand(
-		newPlayCommand(),
 		newRunCommand(),
 		newListCommand(),
 		newShowCommand(),

@@ -145,7 +145,7 @@ func settingsOf(p sim.Producer) []producer.Setting {
 
 // settingNotes tells of settings that the client changes silently, and of those that have no effect.
 func settingNotes(s sim.Scenario) []Fact {
-	var changed, ignored []string
+	var changed, ignored, notes []string
 	add := func(list *[]string, line string) {
 		if len(*list) <= mostListed*mostListed && !slices.Contains(*list, line) {
 			*list = append(*list, line)
@@ -169,10 +169,10 @@ func settingNotes(s sim.Scenario) []Fact {
 			add(&ignored, strings.Join(keysByCause[cause], ", ")+" ("+cause+")")
 		}
 		for _, note := range p.FileNotes {
-			add(&ignored, note)
+			add(&notes, note)
 		}
 	}
-	return append(listed("changed", Caution, changed), listed("ignored", Faint, ignored)...)
+	return slices.Concat(listed("changed", Caution, changed), listed("ignored", Faint, ignored), listed("note", Caution, notes))
 }
 
 // figuresHeader heads the columns of [figures].
