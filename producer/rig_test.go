@@ -1,0 +1,309 @@
+package producer
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// fataler is what testing.T and rapid.T have in common.
+type fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// rig drives a RawProducer against scripted brokers. They answer everything at once, except that
+// Produce requests wait for the test.
+type rig struct {
+	t        fataler
+	p        *RawProducer
+	now      time.Duration
+	senderAt time.Duration
+	call     Call
+
+	leaders    map[string][]int32 // by topic and partition; an absent topic is unknown
+	epoch      int32              // of every partition
+	refusals   map[kmsg.Key][]wire.ErrorCode
+	producerID producerID
+
+	held     []*heldRequest
+	results  []string // "record@partition/offset" or "record Exception", in the order of the callbacks
+	errs     []error
+	events   []event.Event
+	nextID   int64
+	requests []kmsg.Request
+}
+
+type heldRequest struct {
+	conn        *rigConn
+	correlation int32
+	req         *kmsg.ProduceRequest
+	behind      [][]byte // responses that must wait for its own
+}
+
+// header is that of the request's first batch.
+func (h *heldRequest) header() wire.BatchHeader {
+	header, _ := wire.ParseBatchHeader(h.req.Topics[0].Partitions[0].Records)
+	return header
+}
+
+type rigConn struct {
+	r       *rig
+	channel *Channel
+	address string
+	last    *heldRequest
+}
+
+func newRig(t fataler, version Version, settings string, plugins Plugins) *rig {
+	t.Helper()
+	cfg, err := ParseConfig(version, settingsOf(settings))
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	r := &rig{
+		t: t, leaders: map[string][]int32{"t": {1}, "wide": {1, 2, 3, 1, 2, 3}},
+		refusals: map[kmsg.Key][]wire.ErrorCode{}, producerID: producerID{7, -1},
+	}
+	r.call.Wake = func() {}
+	bus := new(event.Bus)
+	bus.Watch(event.Kinds(event.Detail), func(e *event.Event) { r.events = append(r.events, *e) })
+	r.p, err = NewRaw(0, cfg, Env{
+		Name: "app", Bootstrap: []string{"b1:9092"}, Transport: r, Plugins: plugins, Seed: 1, Events: bus,
+		Epoch: time.UnixMilli(1700000000000), WakeSender: func() { r.senderAt = min(r.senderAt, r.now+time.Microsecond) },
+	})
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return r
+}
+
+// warmRig has the metadata of both topics, its producer id and nothing queued.
+func warmRig(t fataler, settings string) *rig { return warmRigOf(t, V39, settings) }
+
+func warmRigOf(t fataler, version Version, settings string) *rig {
+	r := newRig(t, version, settings, Plugins{})
+	for _, name := range []string{"t", "wide"} {
+		r.p.useTopic(r.p.topicNamed(name))
+	}
+	r.run(time.Millisecond)
+	return r
+}
+
+func (r *rig) Dial(address string, ch *Channel) Conn {
+	ch.Connected()
+	return &rigConn{r: r, channel: ch, address: address}
+}
+
+func (c *rigConn) Buffer(size int) []byte { return make([]byte, 0, size) }
+func (c *rigConn) Close()                 {}
+
+func (c *rigConn) Write(frame []byte) bool {
+	header, body, err := wire.ParseRequestHeader(frame)
+	req := kmsg.RequestForKey(header.Key)
+	req.SetVersion(header.Version)
+	if err != nil || req.ReadFrom(body) != nil {
+		c.r.t.Fatalf("malformed request % x", frame)
+	}
+	c.r.requests = append(c.r.requests, req)
+	if produce, ok := req.(*kmsg.ProduceRequest); ok {
+		c.last = &heldRequest{conn: c, correlation: header.Correlation, req: produce}
+		c.r.held = append(c.r.held, c.last)
+		return true
+	}
+	response := wire.AppendResponse(nil, c.r.respond(req), header.Correlation)
+	if slices.Contains(c.r.held, c.last) && c.last.req.Acks != 0 {
+		c.last.behind = append(c.last.behind, response)
+	} else {
+		c.channel.Received(response)
+	}
+	return true
+}
+
+func (r *rig) respond(req kmsg.Request) kmsg.Response {
+	var code int16
+	if codes := r.refusals[kmsg.Key(req.Key())]; len(codes) > 0 {
+		code, r.refusals[kmsg.Key(req.Key())] = int16(codes[0]), codes[1:]
+	}
+	resp := req.ResponseKind()
+	switch resp := resp.(type) {
+	case *kmsg.ApiVersionsResponse:
+		for api, version := range presets[V39].newest {
+			resp.ApiKeys = append(resp.ApiKeys, kmsg.ApiVersionsResponseApiKey{ApiKey: int16(api), MaxVersion: version})
+		}
+	case *kmsg.MetadataResponse:
+		r.describe(req.(*kmsg.MetadataRequest), resp)
+	case *kmsg.FindCoordinatorResponse:
+		resp.NodeID, resp.Host, resp.Port, resp.ErrorCode = 3, "b3", 9092, code
+		resp.Coordinators = []kmsg.FindCoordinatorResponseCoordinator{{NodeID: 3, Host: "b3", Port: 9092, ErrorCode: code}}
+	case *kmsg.InitProducerIDResponse:
+		if resp.ErrorCode = code; code == 0 {
+			r.producerID.epoch++
+		}
+		resp.ProducerID, resp.ProducerEpoch = r.producerID.id, r.producerID.epoch
+	case *kmsg.AddPartitionsToTxnResponse:
+		resp.Topics = []kmsg.AddPartitionsToTxnResponseTopic{{Partitions: []kmsg.AddPartitionsToTxnResponseTopicPartition{{ErrorCode: code}}}}
+	case *kmsg.EndTxnResponse:
+		resp.ErrorCode = code
+	}
+	return resp
+}
+
+func (r *rig) describe(req *kmsg.MetadataRequest, resp *kmsg.MetadataResponse) {
+	for id := range int32(3) {
+		resp.Brokers = append(resp.Brokers, kmsg.MetadataResponseBroker{NodeID: id + 1, Host: fmt.Sprint("b", id+1), Port: 9092})
+	}
+	for _, asked := range req.Topics {
+		entry := kmsg.MetadataResponseTopic{Topic: asked.Topic, TopicID: [16]byte{1}}
+		if r.leaders[*asked.Topic] == nil {
+			entry.ErrorCode = int16(wire.UnknownTopicOrPartition)
+		}
+		for i, leader := range r.leaders[*asked.Topic] {
+			entry.Partitions = append(entry.Partitions, kmsg.MetadataResponseTopicPartition{Partition: int32(i), Leader: leader, LeaderEpoch: r.epoch})
+		}
+		resp.Topics = append(resp.Topics, entry)
+	}
+}
+
+// run lets the sender work for a while.
+func (r *rig) run(d time.Duration) {
+	end := r.now + d
+	for r.senderAt <= end {
+		r.now = max(r.now, r.senderAt)
+		done, next := r.p.RunSender(r.now)
+		for done != nil && done.Next(r.now) {
+			continue
+		}
+		if r.senderAt = next; done == nil {
+			r.senderAt = max(next, r.now+time.Microsecond)
+		}
+	}
+	r.now = end
+}
+
+// finish runs the sender until the call returns, and gives what it threw.
+func (r *rig) finish(done bool) error {
+	r.t.Helper()
+	for !done {
+		next := min(r.senderAt, r.call.Deadline())
+		if next == timing.Never || next > time.Hour {
+			r.t.Fatalf("%s() never returns: %s", r.call.name, r.call.wait.Reason.Phrase())
+		}
+		r.run(max(0, next-r.now))
+		done = r.p.Resume(r.now, &r.call)
+	}
+	return r.call.Err()
+}
+
+func (r *rig) callback(md RecordMetadata, err error) {
+	if r.errs = append(r.errs, err); err != nil {
+		r.results = append(r.results, fmt.Sprint(md.ID, " ", ExceptionName(err)))
+	} else {
+		r.results = append(r.results, fmt.Sprintf("%d@%d/%d", md.ID, md.Partition, md.Offset))
+	}
+}
+
+func (r *rig) sendRecord(record Record) error {
+	r.t.Helper()
+	r.nextID++
+	return r.finish(r.p.Send(r.now, &r.call, &record, r.nextID-1, r.callback))
+}
+
+// send sends values of the given sizes to topic t, and lets the sender act after each.
+func (r *rig) send(sizes ...int) {
+	r.t.Helper()
+	for _, size := range sizes {
+		if err := r.sendRecord(Record{Topic: "t", Value: make([]byte, size)}); err != nil {
+			r.t.Fatalf("send threw %v", err)
+		}
+		r.run(time.Millisecond)
+	}
+}
+
+// take removes the oldest Produce request that waits.
+func (r *rig) take() *heldRequest {
+	r.t.Helper()
+	if len(r.held) == 0 {
+		r.t.Fatalf("no Produce request waits at %v", r.now)
+	}
+	h := r.held[0]
+	r.held = r.held[1:]
+	return h
+}
+
+// answer gives every partition of the oldest Produce request the code, after any edits.
+func (r *rig) answer(code wire.ErrorCode, edits ...func(*answer)) *heldRequest {
+	r.t.Helper()
+	h := r.take()
+	resp := h.req.ResponseKind().(*kmsg.ProduceResponse)
+	for _, topic := range h.req.Topics {
+		entry := kmsg.ProduceResponseTopic{Topic: topic.Topic}
+		for _, partition := range topic.Partitions {
+			a := kmsg.NewProduceResponseTopicPartition()
+			a.Partition, a.ErrorCode = partition.Partition, int16(code)
+			for _, edit := range edits {
+				edit(&a)
+			}
+			entry.Partitions = append(entry.Partitions, a)
+		}
+		resp.Topics = append(resp.Topics, entry)
+	}
+	h.conn.channel.Received(wire.AppendResponse(nil, resp, h.correlation))
+	for _, response := range h.behind {
+		h.conn.channel.Received(response)
+	}
+	r.run(time.Millisecond)
+	return h
+}
+
+// reset breaks the connection of the oldest Produce request.
+func (r *rig) reset() {
+	conn := r.take().conn
+	r.held = slices.DeleteFunc(r.held, func(h *heldRequest) bool { return h.conn == conn })
+	conn.channel.Lost(nil)
+	r.run(time.Millisecond)
+}
+
+func (r *rig) wantResults(want ...string) {
+	r.t.Helper()
+	if !slices.Equal(r.results, want) {
+		r.t.Fatalf("callbacks at %v: got %q, want %q", r.now, r.results, want)
+	}
+}
+
+// wantHeld compares the waiting requests, each as "epoch:sequence+records" of its first batch.
+func (r *rig) wantHeld(want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, h := range r.held {
+		header := h.header()
+		got = append(got, fmt.Sprintf("%d:%d+%d", header.ProducerEpoch, header.BaseSequence, header.Count))
+	}
+	if !slices.Equal(got, want) {
+		r.t.Fatalf("in flight at %v: got %q, want %q", r.now, got, want)
+	}
+}
+
+func (r *rig) wantError(got error, want string) {
+	r.t.Helper()
+	if got == nil || got.Error() != want {
+		r.t.Fatalf("got error %v, want %s", got, want)
+	}
+}
+
+// wantWait compares the verdict on the first partition.
+func (r *rig) wantWait(want Reason) {
+	r.t.Helper()
+	if got := r.p.View(r.now).Partitions[0].Wait.Reason; got != want {
+		r.t.Fatalf("at %v the batch waits with %q, want %q", r.now, got, want)
+	}
+}
+
+func (r *rig) seen(kind event.Kind) []event.Event {
+	return slices.DeleteFunc(slices.Clone(r.events), func(e event.Event) bool { return e.Kind != kind })
+}

@@ -1,0 +1,225 @@
+package producer
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"pgregory.net/rapid"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+func TestBackoffStaysInJavasBand(t *testing.T) {
+	p := warmRig(t, "").p
+	rapid.Check(t, func(t *rapid.T) {
+		initial := time.Duration(rapid.IntRange(1, 5000).Draw(t, "initial")) * time.Millisecond
+		limit := rapid.SampledFrom([]time.Duration{time.Second, time.Minute, timing.Never}).Draw(t, "limit")
+		n := rapid.IntRange(0, 20).Draw(t, "n")
+		term := min(initial<<n, limit)
+		low, high := (term / 10 * 8).Truncate(time.Millisecond), min(limit, term/10*12)
+		if limit <= initial {
+			low = limit
+		}
+		if got := p.backoff(initial, limit, n); got < low || got > high {
+			t.Fatalf("got %v, want %v to %v", got, low, high)
+		}
+	})
+}
+
+func TestInFlightLimitHoldsTheSixth(t *testing.T) {
+	r := warmRig(t, "")
+	r.send(1, 1, 1, 1, 1, 1, 1)
+	r.wantWait(event.NodeInFlightFull)
+	r.answer(wire.NoError)
+	r.wantHeld("0:1+1", "0:2+1", "0:3+1", "0:4+1", "0:5+2")
+}
+
+func TestTimeoutIsNoticedOnlyWhenThePollReturns(t *testing.T) {
+	for version, want := range map[Version]string{
+		V39: "TimeoutException: Disconnected from node 1 due to timeout",
+		V28: "NetworkException: Disconnected from node 1",
+	} {
+		r := warmRigOf(t, version, "retries=0 request.timeout.ms=1000")
+		r.send(1)
+		r.run(700 * time.Millisecond)
+		r.send(1)
+		r.run(990 * time.Millisecond)
+		r.wantResults()
+		r.run(20 * time.Millisecond)
+		r.wantError(r.errs[0], want)
+		r.wantError(r.errs[1], want)
+	}
+}
+
+func TestRecordsBehindAFullBatchKeepTheSenderAlert(t *testing.T) {
+	r := warmRig(t, "retries=0 request.timeout.ms=1000 max.in.flight.requests.per.connection=1")
+	r.send(1, 16000, 1000)
+	passes := r.p.sender.passes
+	for range 9 {
+		r.run(100 * time.Millisecond)
+		r.send(1)
+	}
+	if r.p.sender.passes != passes {
+		t.Errorf("%d passes had nothing to do", r.p.sender.passes-passes)
+	}
+	r.run(100 * time.Millisecond)
+	r.wantResults()
+	r.send(1)
+	r.wantResults("0 TimeoutException")
+}
+
+func TestIdleSenderSleeps(t *testing.T) {
+	r := warmRig(t, "request.timeout.ms=1 metadata.max.age.ms=3600000")
+	passes := r.p.sender.passes
+	r.run(8 * time.Minute)
+	if r.p.sender.passes > passes+2 {
+		t.Errorf("%d passes while idle", r.p.sender.passes-passes)
+	}
+	r.run(2 * time.Minute)
+	if lost := r.seen(event.ConnectionLost); len(lost) == 0 || lost[0].Reason != event.LostIdle {
+		t.Errorf("lost connections: %+v", lost)
+	}
+}
+
+func TestLeaderHintSkipsTheBackoff(t *testing.T) {
+	for version, followed := range map[Version]bool{V39: true, V28: false} {
+		r := warmRigOf(t, version, "")
+		r.send(1)
+		r.leaders["t"], r.epoch = []int32{2}, 1
+		r.answer(wire.NotLeaderOrFollower, func(a *answer) { a.CurrentLeader.LeaderID, a.CurrentLeader.LeaderEpoch = 2, 1 })
+		if (len(r.held) == 1) != followed {
+			t.Errorf("%s: %d retries at once", version, len(r.held))
+		}
+		if r.run(300 * time.Millisecond); r.take().conn.address != "b2:9092" {
+			t.Errorf("%s: the retry missed the new leader", version)
+		}
+	}
+}
+
+func TestOlderLeaderEpochIsIgnored(t *testing.T) {
+	r := warmRig(t, "metadata.max.age.ms=1000")
+	for _, c := range []struct{ leader, epoch, believed int32 }{{2, 5, 2}, {3, 4, 2}, {3, 6, 3}} {
+		r.leaders["t"], r.epoch = []int32{c.leader}, c.epoch
+		r.run(1100 * time.Millisecond)
+		if got := r.p.View(r.now).Partitions[0].Leader; got != c.believed {
+			t.Errorf("after %+v the leader is %d", c, got)
+		}
+	}
+}
+
+func TestUnusedTopicIsForgotten(t *testing.T) {
+	r := warmRig(t, "metadata.max.idle.ms=5000 metadata.max.age.ms=6000")
+	r.run(7 * time.Second)
+	if r.p.Send(r.now, &r.call, &Record{Topic: "t"}, 0, nil) {
+		t.Fatal("send did not wait for metadata")
+	}
+	_ = r.finish(false)
+	if last := r.requests[len(r.requests)-1].(*kmsg.MetadataRequest); len(last.Topics) != 1 {
+		t.Errorf("asked for %d topics, want only the new one", len(last.Topics))
+	}
+}
+
+// Whatever the brokers answer, each record gets one outcome, all memory comes back, and the
+// incremental indexes say what a walk over all partitions would.
+func TestAnyAnswersEndCleanly(t *testing.T) {
+	codes := []wire.ErrorCode{
+		wire.NoError, wire.NoError, wire.NotLeaderOrFollower, wire.NotEnoughReplicas, wire.MessageTooLarge,
+		wire.InvalidRecord, wire.OutOfOrderSequenceNumber, wire.UnknownProducerID, wire.DuplicateSequenceNumber,
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		r := warmRigOf(t, rapid.SampledFrom(Versions()).Draw(t, "version"),
+			"batch.size=300 buffer.memory=3000 max.block.ms=50 request.timeout.ms=400 delivery.timeout.ms=900 "+
+				rapid.SampledFrom([]string{
+					"acks=all enable.idempotence=true", "acks=all enable.idempotence=true retries=1 linger.ms=30", "acks=1", "acks=0",
+					"max.in.flight.requests.per.connection=1 compression.type=snappy",
+				}).Draw(t, "settings"))
+		answerable := func() bool {
+			r.held = slices.DeleteFunc(r.held, func(h *heldRequest) bool { return !h.conn.channel.current() || h.req.Acks == 0 })
+			return len(r.held) > 0
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"send": func(t *rapid.T) {
+				for range rapid.IntRange(1, 8).Draw(t, "count") {
+					_ = r.sendRecord(Record{Topic: "wide", Value: make([]byte, rapid.IntRange(0, 400).Draw(t, "size"))})
+				}
+			},
+			"wait": func(t *rapid.T) { r.run(time.Duration(rapid.IntRange(1, 500).Draw(t, "ms")) * time.Millisecond) },
+			"answer": func(t *rapid.T) {
+				if answerable() {
+					r.answer(rapid.SampledFrom(codes).Draw(t, "code"))
+				}
+			},
+			"reset": func(*rapid.T) {
+				if answerable() {
+					r.reset()
+				}
+			},
+			"move": func(t *rapid.T) {
+				r.epoch++
+				r.leaders["wide"][rapid.IntRange(0, 5).Draw(t, "partition")] = rapid.SampledFrom([]int32{-1, 1, 2, 3}).Draw(t, "leader")
+			},
+			"": func(t *rapid.T) { checkIndexes(t, r.p) },
+		})
+		if err := r.finish(r.p.Close(r.now, &r.call, timing.Never)); err != nil {
+			t.Fatal(err)
+		}
+		if free := r.p.Memory(); int64(len(r.results)) != r.nextID || free.Available != free.Total {
+			t.Fatalf("%d outcomes of %d records; memory %+v", len(r.results), r.nextID, free)
+		}
+		for i := range r.events {
+			if r.events[i].Describe() == "" {
+				t.Fatalf("%s has no words", r.events[i].Kind)
+			}
+		}
+	})
+}
+
+func checkIndexes(t *rapid.T, p *RawProducer) {
+	for _, n := range p.net.nodes {
+		offered, earliest := 0, timing.Never
+		for _, pt := range p.topicNamed("wide").partitions {
+			if pt.leader != n {
+				continue
+			}
+			should := pt.queue.size > 0 && !pt.muted
+			if marked := n.offers.next(pt.slot) == pt.slot; n.offers.led[pt.slot] != pt || marked != should {
+				t.Fatalf("%s: marked %v, should be %v", pt, marked, should)
+			}
+			if should {
+				offered, earliest = offered+1, min(earliest, p.readyAt(pt.queue.front()))
+			}
+		}
+		if h := n.offers.heap; len(h) != offered || (offered > 0 && h[0].readyAt != earliest) || n.inFlight.size > p.cfg.MaxInFlight {
+			t.Fatalf("node %d: %d in its heap, %d offered, %d in flight", n.id, len(h), offered, n.inFlight.size)
+		}
+	}
+}
+
+func TestDequeMatchesASlice(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var d deque[int]
+		var model []int
+		for v := range rapid.IntRange(1, 60).Draw(t, "steps") {
+			switch i := rapid.IntRange(0, len(model)).Draw(t, "at"); {
+			case i == len(model):
+				d.pushBack(v)
+				model = append(model, v)
+			case rapid.Bool().Draw(t, "insert"):
+				d.insert(i, v)
+				model = slices.Insert(model, i, v)
+			default:
+				d.remove(model[i])
+				model = slices.Delete(model, i, i+1)
+			}
+			for i, want := range model {
+				if d.size != len(model) || d.at(i) != want {
+					t.Fatalf("differs from %v at %d", model, i)
+				}
+			}
+		}
+	})
+}

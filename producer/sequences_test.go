@@ -1,0 +1,92 @@
+package producer
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+func TestRetriesGoOneAtATimeInSequence(t *testing.T) {
+	r := warmRig(t, "")
+	r.send(1, 1, 1)
+	r.reset()
+	r.wantWait(event.HeldBackoff)
+	r.run(time.Second)
+	r.wantWait(event.HeldRetryOrder)
+	for _, want := range []string{"0:0+1", "0:1+1", "0:2+1"} {
+		r.wantHeld(want)
+		r.answer(wire.NoError)
+	}
+}
+
+func TestLostAcknowledgedDataBumpsSilently(t *testing.T) {
+	r := warmRig(t, "")
+	r.send(1)
+	r.answer(wire.NoError)
+	r.send(1, 1)
+	r.answer(wire.OutOfOrderSequenceNumber)
+	r.answer(wire.OutOfOrderSequenceNumber)
+	r.run(time.Second)
+	for _, want := range []string{"1:0+1", "1:1+1"} {
+		r.wantHeld(want)
+		r.answer(wire.NoError)
+	}
+	r.wantResults("0@0/0", "1@0/0", "2@0/0")
+}
+
+func TestOldClientTakesANewIDInstead(t *testing.T) {
+	r := warmRigOf(t, V23, "enable.idempotence=true")
+	r.send(1)
+	r.answer(wire.OutOfOrderSequenceNumber)
+	r.wantResults("0 OutOfOrderSequenceException")
+	r.send(1)
+	r.wantHeld("1:0+1")
+	if got := r.p.Stats().Requests["InitProducerId"]; got != 2 {
+		t.Errorf("%d InitProducerId requests, want 2", got)
+	}
+}
+
+func TestExpiryAfterARetryLeavesTheSequenceInDoubt(t *testing.T) {
+	r := warmRig(t, "request.timeout.ms=990 delivery.timeout.ms=1000")
+	r.send(1)
+	r.answer(wire.NotEnoughReplicas)
+	r.run(500 * time.Millisecond)
+	r.send(1)
+	r.run(510 * time.Millisecond)
+	r.wantError(r.errs[0], "TimeoutException: Expiring 1 record(s) for t-0:1000 ms has passed since batch creation")
+	r.send(1)
+	r.wantWait(event.HeldUnresolved)
+	r.answer(wire.NoError)
+	r.answer(wire.NoError)
+	r.wantHeld("0:2+1") // the last sequence was acknowledged, so there is no gap
+	r.wantResults("0 TimeoutException", "1@0/0")
+}
+
+func TestSequencesWrap(t *testing.T) {
+	r := warmRig(t, "")
+	pt := r.p.topicNamed("t").partitions[0]
+	pt.owner, pt.next, pt.nextToAck = r.p.txn.producer, math.MaxInt32, math.MaxInt32
+	r.send(1, 1)
+	r.reset()
+	r.run(time.Second)
+	r.wantHeld("0:2147483647+1")
+	r.answer(wire.NoError)
+	r.wantHeld("0:0+1")
+}
+
+func TestLastEpochCostsTheProducerID(t *testing.T) {
+	r := warmRig(t, "")
+	r.p.txn.producer.epoch, r.producerID = math.MaxInt16, producerID{8, -1}
+	r.refusals[kmsg.InitProducerID] = []wire.ErrorCode{wire.CoordinatorLoadInProgress}
+	r.send(1)
+	r.answer(wire.UnknownProducerID, func(a *answer) { a.LogStartOffset = 0 })
+	r.run(time.Second)
+	if h := r.take().header(); h.ProducerID != 8 || h.ProducerEpoch != 0 || h.BaseSequence != 0 {
+		t.Errorf("the retry has %+v", h)
+	}
+}

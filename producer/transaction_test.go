@@ -1,0 +1,143 @@
+package producer
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+func (r *rig) do(call func(time.Duration, *Call) bool) error {
+	r.t.Helper()
+	return r.finish(call(r.now, &r.call))
+}
+
+func (r *rig) mustDo(calls ...func(time.Duration, *Call) bool) {
+	r.t.Helper()
+	for _, call := range calls {
+		if err := r.do(call); err != nil {
+			r.t.Fatalf("%s() threw %v", r.call.name, err)
+		}
+	}
+}
+
+// openTransaction has one record in flight, and has forgotten the requests so far.
+func openTransaction(t *testing.T, settings string) *rig {
+	r := warmRig(t, "transactional.id=tx "+settings)
+	r.mustDo(r.p.InitTransactions, r.p.BeginTransaction)
+	r.send(1)
+	r.requests = nil
+	return r
+}
+
+func (r *rig) wantCoordinatorRequests(want string) {
+	r.t.Helper()
+	var got []string
+	for _, req := range r.requests {
+		if !slices.Contains([]kmsg.Key{kmsg.ApiVersions, kmsg.Metadata, kmsg.Produce}, kmsg.Key(req.Key())) {
+			got = append(got, wire.APIName(req.Key()))
+		}
+	}
+	if strings.Join(got, " ") != want {
+		r.t.Fatalf("sent %v, want %s", got, want)
+	}
+}
+
+func TestCallsOutOfTurn(t *testing.T) {
+	r := warmRig(t, "transactional.id=tx")
+	r.wantError(r.do(r.p.BeginTransaction),
+		"IllegalStateException: TransactionalId tx: Invalid transition attempted from state UNINITIALIZED to state IN_TRANSACTION")
+	r.wantError(r.sendRecord(Record{Topic: "t"}),
+		"IllegalStateException: Cannot add partition t-0 to transaction before completing a call to initTransactions")
+	r.mustDo(r.p.InitTransactions)
+	r.wantError(r.sendRecord(Record{Topic: "t"}), "IllegalStateException: Cannot add partition t-0 to transaction while in state  READY")
+
+	// Both records were queued all the same, and go with the next transaction.
+	r.mustDo(r.p.BeginTransaction)
+	r.send(1)
+	r.wantHeld("0:0+3")
+}
+
+func TestEmptyTransactionSendsNothing(t *testing.T) {
+	r := warmRig(t, "transactional.id=tx")
+	r.mustDo(r.p.InitTransactions, r.p.BeginTransaction, r.p.CommitTransaction, r.p.BeginTransaction, r.p.AbortTransaction)
+	r.wantCoordinatorRequests("FindCoordinator InitProducerId")
+}
+
+func TestTimedOutCommitGoesOnAndMustBeRepeated(t *testing.T) {
+	r := openTransaction(t, "max.block.ms=500")
+	r.wantError(r.do(r.p.CommitTransaction), "TimeoutException: Timeout expired after 500ms while awaiting EndTxn(true)")
+	r.wantError(r.do(r.p.AbortTransaction), "IllegalStateException: Cannot attempt operation `abortTransaction` "+
+		"because the previous call to `commitTransaction` timed out and must be retried")
+	r.wantCoordinatorRequests("")
+	r.refusals[kmsg.EndTxn] = []wire.ErrorCode{wire.NotCoordinator}
+	r.answer(wire.NoError)
+	r.mustDo(r.p.CommitTransaction, r.p.BeginTransaction)
+	r.wantCoordinatorRequests("EndTxn FindCoordinator EndTxn")
+}
+
+func TestFailedRecordForcesAnAbortAndANewEpoch(t *testing.T) {
+	r := openTransaction(t, "")
+	r.answer(wire.InvalidRecord)
+	r.wantError(r.do(r.p.CommitTransaction), "KafkaException: Cannot execute transactional method because we are in an error state")
+	r.mustDo(r.p.AbortTransaction, r.p.BeginTransaction)
+	r.send(1)
+	r.wantCoordinatorRequests("EndTxn InitProducerId AddPartitionsToTxn")
+	r.wantHeld("1:0+1")
+}
+
+func TestRecordThatFailsDuringTheCommitKeepsTheEpoch(t *testing.T) {
+	r := openTransaction(t, "")
+	r.p.CommitTransaction(r.now, &r.call)
+	r.answer(wire.InvalidRecord)
+	if err := r.finish(false); ExceptionName(err) != "InvalidRecordException" {
+		t.Fatalf("commit threw %v", err)
+	}
+	r.mustDo(r.p.AbortTransaction, r.p.BeginTransaction)
+	r.send(1)
+	r.wantHeld("0:0+1")
+}
+
+func TestAbortFailsUndrainedBatches(t *testing.T) {
+	r := openTransaction(t, "linger.ms=1000")
+	r.mustDo(r.p.AbortTransaction)
+	r.wantError(r.errs[0], "TransactionAbortedException: Failing batch since transaction was aborted")
+	r.wantCoordinatorRequests("EndTxn")
+}
+
+func TestFencedProducerCanOnlyClose(t *testing.T) {
+	r := openTransaction(t, "")
+	r.answer(wire.NoError)
+	r.refusals[kmsg.EndTxn] = []wire.ErrorCode{wire.InvalidProducerEpoch}
+	if err := r.do(r.p.CommitTransaction); ExceptionName(err) != "ProducerFencedException" {
+		t.Fatalf("commit threw %v", err)
+	}
+	r.wantError(r.do(r.p.AbortTransaction), "ProducerFencedException: Producer with transactionalId 'tx' and (producerId=7, epoch=0) "+
+		"has been fenced by another producer with the same transactionalId")
+	if err := r.finish(r.p.Close(r.now, &r.call, timing.Never)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCloseAbortsAnOpenTransaction(t *testing.T) {
+	r := openTransaction(t, "")
+	r.answer(wire.NoError)
+	_ = r.finish(r.p.Close(r.now, &r.call, timing.Never))
+	if end, ok := r.requests[len(r.requests)-1].(*kmsg.EndTxnRequest); !ok || end.Commit {
+		t.Errorf("the last request is %+v", r.requests[len(r.requests)-1])
+	}
+}
+
+func TestRefusedInitCanBeRepeated(t *testing.T) {
+	r := warmRig(t, "transactional.id=tx")
+	r.refusals[kmsg.InitProducerID] = []wire.ErrorCode{wire.TransactionalIDAuthorizationFailed}
+	if err := r.do(r.p.InitTransactions); ExceptionName(err) != "TransactionalIdAuthorizationException" {
+		t.Fatalf("init threw %v", err)
+	}
+	r.mustDo(r.p.InitTransactions)
+}
