@@ -97,7 +97,7 @@ func TestRequestStopsAtMaxRequestSize(t *testing.T) {
 }
 
 func TestMemoryAndMetadataShareMaxBlock(t *testing.T) {
-	r := warmRig(t, "batch.size=1000 buffer.memory=1500 max.block.ms=500 retry.backoff.ms=200 retry.backoff.max.ms=200")
+	r := warmRig(t, "linger.ms=9000 batch.size=1000 buffer.memory=1500 max.block.ms=500 retry.backoff.ms=200 retry.backoff.max.ms=200")
 	r.send(10)
 	start, record := r.now, Record{Topic: "late"}
 	r.p.Send(r.now, &r.call, &record, 1, r.callback)

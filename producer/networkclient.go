@@ -112,8 +112,9 @@ func (r *request) event(kind event.Kind, n *node) event.Event {
 func (p *RawProducer) handleNetwork() {
 	net := &p.net
 	// Handling one report may add another.
-	for i := 0; i < len(net.reports); i++ {
-		r := net.reports[i]
+	for handled := 0; handled < len(net.reports); {
+		r := net.reports[handled]
+		handled++
 		if !r.channel.current() {
 			continue
 		}
