@@ -108,7 +108,7 @@ func TestMemoryAndMetadataShareMaxBlock(t *testing.T) {
 		t.Fatalf("threw %v after %v", err, r.now-start)
 	}
 	r.wantError(r.errs[0], "BufferExhaustedException: Failed to allocate 1000 bytes within the configured max blocking time 299 ms. "+
-		"Total memory: 1500 bytes. Available memory: 0 bytes. Poolable size: 1000 bytes")
+		"Total memory: 1500 bytes. Available memory: 500 bytes. Poolable size: 1000 bytes")
 	if !errors.Is(r.errs[0], ErrTimeout) || r.p.Memory().Available != 500 {
 		t.Errorf("%v is no timeout, or the %d bytes available are not 500", r.errs[0], r.p.Memory().Available)
 	}
