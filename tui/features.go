@@ -1,0 +1,10 @@
+package tui
+
+import (
+	"github.com/kafkasim/kafkasim/tui/ui"
+)
+
+// Features lists every part of the screen. Views come in this order, and of two docks the later wins.
+func Features() []ui.Feature {
+	return []ui.Feature{}
+}

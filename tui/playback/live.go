@@ -1,0 +1,54 @@
+package playback
+
+import (
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// Feed is a run in which real sockets take part. It goes on by the wall clock on goroutines of its
+// own, and cannot be replayed. Its methods are called from one goroutine.
+type Feed interface {
+	// Scenario is what is being played.
+	Scenario() sim.Scenario
+	// Poll shows the events since the last call, and returns the present state. A feed that is not
+	// polled keeps only the latest events.
+	Poll(see func(*sim.Event)) *sim.Snapshot
+	// Act does something to the run, or says why it cannot.
+	Act(sim.Action) error
+	// Inspect lends the simulated world while it stands still. Against a real cluster it does not
+	// call look; the screen then shows the brokers' state and the audit as unknown.
+	Inspect(look func(*sim.World))
+	// Result is the report, once a snapshot's phase is [sim.Ended].
+	Result() *sim.Result
+}
+
+// Follow shows a live run.
+func (p *Player) Follow(feed Feed) {
+	*p = Player{watchers: p.watchers, feed: feed, base: feed.Scenario(), speed: RealTime}
+	for _, w := range p.watchers {
+		w.reset()
+		p.bus.Watch(w.kinds, w.see)
+	}
+	p.poll()
+}
+
+func (p *Player) poll() {
+	p.snapshot = p.feed.Poll(func(e *sim.Event) { p.bus.Emit(*e) })
+	p.line.reach(p.snapshot.Now)
+}
+
+// Live reports whether real sockets take part. Pausing then only freezes the picture.
+func (p *Player) Live() bool { return p.feed != nil }
+
+// Simulated reports whether the cluster is ours, so that its true state and the audit are known.
+func (p *Player) Simulated() (simulated bool) {
+	p.Inspect(func(*sim.World) { simulated = true })
+	return simulated
+}
+
+// WhyNoReplay says why time cannot be steered or the run played again, or is empty.
+func (p *Player) WhyNoReplay() string {
+	if p.Live() {
+		return "Real sockets take part, so time runs by the wall clock and cannot be replayed"
+	}
+	return ""
+}

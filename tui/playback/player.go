@@ -1,0 +1,212 @@
+// Package playback steers a run through time: speeds, steps, seeks and actions by hand. It knows
+// nothing of terminals.
+//
+// A run is its scenario and seed, so going back is playing it again from the start. Watchers are
+// reset for each replay and see the same events again, so whatever they build is always the
+// history of the instant on screen.
+package playback
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// payloadWindow is how many bytes of recent batches the brokers keep for the inspectors.
+const payloadWindow = 4 << 20
+
+// actDelay is how long after the present an action by hand takes place; see [sim.World.Act].
+const actDelay = time.Microsecond
+
+// Player plays one scenario at a time.
+type Player struct {
+	slice time.Duration
+	bus   event.Bus // of a live feed
+	feed  Feed
+
+	base     sim.Scenario // as loaded
+	acts     []sim.Action // by hand, in order of time
+	entered  int          // how many of them the world has been given
+	world    *sim.World
+	snapshot *sim.Snapshot
+	result   *sim.Result
+	watchers []watcher
+
+	paused bool
+	speed  Speed
+	pacer  pacer
+	job    *job
+	line   timeline
+}
+
+type watcher struct {
+	kinds []sim.EventKind
+	reset func()
+	see   func(*sim.Event)
+}
+
+// New makes a player that simulates for at most slice in one call, so that keys are answered
+// during a long seek. With a slice of zero every call finishes its work, and nothing depends on
+// the wall clock.
+func New(slice time.Duration) *Player {
+	p := &Player{slice: slice}
+	p.Watch(sim.EventKinds(sim.LevelInfo), p.line.rewind, p.see)
+	return p
+}
+
+// Watch calls see for each event of the given kinds, in this and all later runs. Before a run
+// begins, or begins again for a rewind, it calls reset. The event is only valid during the call.
+// Watch is called before [Player.Load].
+func (p *Player) Watch(kinds []sim.EventKind, reset func(), see func(*sim.Event)) {
+	p.watchers = append(p.watchers, watcher{kinds, reset, see})
+}
+
+func (p *Player) see(e *sim.Event) {
+	p.line.see(e)
+	if p.speed == Auto && p.job.paced() && !p.paused && p.pacer.dwellsOn(e) && p.world != nil {
+		p.world.Interrupt()
+	}
+}
+
+// Load starts to play a scenario at the automatic speed.
+func (p *Player) Load(s *sim.Scenario) error { return p.load(*s, nil) }
+
+// Amend changes the scenario that was loaded, keeps the actions by hand, and replays up to the
+// present. If the change is refused, the run stays as it was.
+func (p *Player) Amend(change func(sim.Scenario) sim.Scenario) error {
+	if reason := p.WhyNoReplay(); reason != "" {
+		return errors.New(reason)
+	}
+	now, speed, changed := p.Now(), p.speed, change(p.base)
+	if err := withActs(changed, p.acts).Validate(); err != nil {
+		return err
+	}
+	if err := p.load(changed, p.acts); err != nil {
+		return err
+	}
+	p.speed = speed
+	p.Seek(now)
+	return nil
+}
+
+func (p *Player) load(s sim.Scenario, acts []sim.Action) error {
+	world, err := sim.New(s, sim.Options{PayloadWindow: payloadWindow})
+	if err != nil {
+		return err
+	}
+	p.base, p.acts, p.feed = s, acts, nil
+	p.paused, p.speed, p.job, p.line = false, Auto, nil, timeline{}
+	p.pacer = newPacer(s)
+	p.begin(world)
+	p.sendScout()
+	return nil
+}
+
+func (p *Player) begin(world *sim.World) {
+	p.world, p.entered, p.snapshot, p.result = world, 0, nil, nil
+	for _, w := range p.watchers {
+		w.reset()
+		world.Watch(w.kinds, w.see)
+	}
+}
+
+// Loaded reports whether there is a run. Until then, only Watch, Load and Follow may be called.
+func (p *Player) Loaded() bool { return p.world != nil || p.feed != nil }
+
+// Scenario is the loaded scenario with every action by hand, also those that lie ahead after a
+// rewind. Run without a screen, it gives the digest that this run will end on.
+func (p *Player) Scenario() sim.Scenario { return *withActs(p.base, p.acts) }
+
+func withActs(s sim.Scenario, acts []sim.Action) *sim.Scenario {
+	s.Timeline = slices.Concat(s.Timeline, acts)
+	return &s
+}
+
+// Name is the scenario's name.
+func (p *Player) Name() string { return p.base.Name }
+
+// Now is the simulated time on screen.
+func (p *Player) Now() time.Duration {
+	if p.Live() {
+		return p.snapshot.Now
+	}
+	return p.world.Now()
+}
+
+// Snapshot is the state on screen. It is made once for each instant.
+func (p *Player) Snapshot() *sim.Snapshot {
+	if p.snapshot == nil {
+		p.snapshot = p.world.Snapshot()
+	}
+	return p.snapshot
+}
+
+// Inspect lends the world for details that a snapshot lacks; look must only read. Against a real
+// cluster there is no world, and look is not called.
+func (p *Player) Inspect(look func(*sim.World)) {
+	if p.Live() {
+		p.feed.Inspect(look)
+	} else {
+		look(p.world)
+	}
+}
+
+// Ended reports whether the run has reached its end.
+func (p *Player) Ended() bool {
+	if p.Live() {
+		return p.snapshot.Phase == sim.Ended
+	}
+	return p.world.Done()
+}
+
+// Result is the report, or nil until the run has ended.
+func (p *Player) Result() *sim.Result {
+	switch {
+	case p.result != nil || !p.Ended():
+	case p.Live():
+		p.result = p.feed.Result()
+	default:
+		p.result = p.world.Result()
+	}
+	return p.result
+}
+
+// Act does something to the run at the present instant. After a rewind, that drops the actions by
+// hand that lay ahead: a new future begins. The scenario's own timeline stays.
+func (p *Player) Act(a sim.Action) error {
+	if p.Live() {
+		return p.feed.Act(a)
+	}
+	if reason := p.WhyNoAct(); reason != "" {
+		return errors.New(reason)
+	}
+	if err := p.world.Act(a); err != nil {
+		return err
+	}
+	a.At = p.Now() + actDelay
+	p.acts = append(p.acts[:p.entered:p.entered], a)
+	p.entered++
+	p.line.fork(p.Now())
+	// The action takes place at once, so that a paused screen shows it.
+	p.advance(a.At, 0)
+	p.sendScout()
+	return nil
+}
+
+// Ahead is the number of actions by hand that [Player.Act] would drop.
+func (p *Player) Ahead() int { return len(p.acts) - p.entered }
+
+// WhyNoAct says why nothing can be done to the run now, or is empty.
+func (p *Player) WhyNoAct() string {
+	switch {
+	case p.Snapshot().Phase == sim.Running:
+		return ""
+	case p.Live():
+		return "The run is over"
+	default:
+		return "The run is over: rewind with ← to act in its past"
+	}
+}

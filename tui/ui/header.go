@@ -1,0 +1,142 @@
+package ui
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/theme"
+)
+
+// Clock writes an instant in seconds to a tenth of a millisecond, such as "2.3145".
+func Clock(t time.Duration) string {
+	return fmt.Sprintf("%d.%04d", t/time.Second, t%time.Second/(100*time.Microsecond))
+}
+
+// LevelRole is the role of events at a level, and a glyph that says the same without colour.
+func LevelRole(level sim.Level) (role theme.Role, glyph string) {
+	switch level {
+	case sim.LevelFailure:
+		return theme.Bad, "✗"
+	case sim.LevelWarning:
+		return theme.Warn, "!"
+	case sim.LevelNotice:
+		return theme.Text, "•"
+	default:
+		return theme.Muted, "·"
+	}
+}
+
+// EventRole is [LevelRole] for one event, which sets the timeline's faults apart.
+func EventRole(e *sim.Event) (role theme.Role, glyph string) {
+	if playback.IsFault(e) {
+		return theme.Meta | theme.Bold, "▲"
+	}
+	return LevelRole(e.Kind.Level())
+}
+
+func (s *Shell) drawHeader(c canvas.Canvas) {
+	name := canvas.Styled(theme.Text|theme.Bold, " "+s.Player.Name())
+	clock := canvas.Styled(theme.Text|theme.Bold, " "+Clock(s.Player.Now())+" s ").Join(s.motion())
+	const leastName = 14
+	room := c.W - clock.Width() - min(name.Width(), leastName) - 2
+	totals := canvas.Fit(room, s.totals("   ", "duplicated", true), s.totals("  ", "dup", true), s.totals(" ", "dup", true), s.totals(" ", "dup", false))
+	if room -= totals.Width(); room >= 30 {
+		name = canvas.Styled(theme.Accent|theme.Bold, " kafkasim").Add(theme.Faint, " ·").Join(name).Add(theme.Text, " ")
+	}
+	if room > -leastName/2 {
+		c, _ = c.Left(c.LineRight(0, totals.Add(theme.Text, " ")))
+	}
+	title, c := c.Left(min(name.Width(), c.W-clock.Width()-1))
+	title.Line(0, 0, name)
+	c.Line(0, 0, clock)
+	c.Sub(0, 0, clock.Width(), 1).OnClick(func() { s.invoke(s.pauseKey()) })
+}
+
+// motion says whether and how fast time passes.
+func (s *Shell) motion() canvas.Line {
+	p := s.Player
+	badge := func(role theme.Role, words string) canvas.Line {
+		return canvas.Styled(role|theme.Inverse|theme.Bold, " "+words+" ")
+	}
+	_, seeking := p.Job()
+	switch {
+	case p.Ended():
+		return badge(theme.Muted, "ended")
+	case seeking:
+		return badge(theme.Accent, "seeking")
+	case p.Live() && p.Paused():
+		return badge(theme.Warn, "frozen")
+	case p.Live():
+		return badge(theme.Good, "live")
+	case p.Paused():
+		return badge(theme.Warn, "paused").Add(theme.Muted, " "+p.Speed().String())
+	case p.Speed() == playback.Auto:
+		return canvas.Styled(theme.Good, "▶ auto "+text.Pad(p.Pace().String(), 7))
+	default:
+		return canvas.Styled(theme.Good, "▶ "+p.Speed().String())
+	}
+}
+
+// totals are the run's counters. Without zeros, the kinds of harm that have not happened are left out.
+func (s *Shell) totals(gap, duplicated string, zeros bool) canvas.Line {
+	n := s.Player.Snapshot().Counters
+	line := canvas.Styled(theme.Muted, "sent ").Add(theme.Text|theme.Bold, text.Count(n.Sent)).
+		Add(theme.Muted, gap+"acked ").Add(theme.Good|theme.Bold, text.Count(n.Acked))
+	harm := func(name string, count int64, known bool) {
+		switch {
+		case known && count > 0:
+			line = line.Add(theme.Text, gap).Add(theme.Bad|theme.Bold, name+" "+text.Count(count))
+		case known && zeros:
+			line = line.Add(theme.Muted, gap+name+" 0")
+		case zeros:
+			line = line.Add(theme.Muted, gap+name+" ?")
+		}
+	}
+	audited := s.Player.Simulated()
+	harm("failed", n.Failed, true)
+	harm("lost", n.Lost, audited)
+	harm(duplicated, n.Duplicated, audited)
+	return line
+}
+
+var markGlyphs = [...]canvas.Span{
+	playback.Planned: {Text: "△", Role: theme.Meta},
+	playback.Trouble: {Text: "!", Role: theme.Warn | theme.Bold},
+	playback.Failure: {Text: "✗", Role: theme.Bad | theme.Bold},
+	playback.Fault:   {Text: "▲", Role: theme.Meta},
+}
+
+func (s *Shell) drawTimeline(c canvas.Canvas) {
+	p := s.Player
+	if job, busy := p.Job(); busy {
+		x := c.Text(1, 0, theme.Accent, fmt.Sprintf("to %s %3.0f%% ", job.Name, 100*job.Progress))
+		c.Line(x, 0, canvas.Gauge(c.W-x-1, job.Progress, theme.Accent))
+		return
+	}
+	length, end := p.Length(), "…"
+	if p.LengthKnown() {
+		end = text.Duration(length)
+	}
+	c.Text(1, 0, theme.Muted, "0")
+	track := c.Sub(3, 0, c.LineRight(0, canvas.Styled(theme.Muted, end).Padded())-3, 1)
+	column := func(t time.Duration) int { return int(min(canvas.Ratio(t, length), 1)*float64(track.W-1) + 0.5) }
+	track.Fill("┄", theme.Faint)
+	track.Sub(0, 0, column(p.Horizon()), 1).Fill("─", theme.Muted)
+	track.Sub(0, 0, column(p.Now()), 1).Fill("━", theme.Accent)
+	shown := map[int]playback.MarkKind{}
+	for _, m := range p.Marks() {
+		x := column(m.At)
+		// Harm that follows a fault at once stands beside it, rather than under it.
+		if shown[x] == playback.Fault && m.Kind != playback.Fault && m.Kind != playback.Planned {
+			x++
+		}
+		shown[x] = max(shown[x], m.Kind)
+		track.Set(x, 0, markGlyphs[shown[x]].Text, markGlyphs[shown[x]].Role)
+	}
+	track.Set(column(p.Now()), 0, "●", theme.Accent|theme.Bold)
+	track.OnScrub(func(x int) { p.Seek(time.Duration(canvas.Ratio(x, track.W-1) * float64(length))) })
+}

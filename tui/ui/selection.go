@@ -1,0 +1,61 @@
+package ui
+
+import (
+	"strconv"
+)
+
+// Subject is the kind of thing that is selected.
+type Subject uint8
+
+// The subjects, with the fields of [Selection] that each sets.
+const (
+	Nothing    Subject = iota
+	Record             // Producer, Record; Topic and Partition if known
+	Batch              // Producer, Batch, Record (its first), Topic, Partition, Broker (the believed leader)
+	Partition          // Topic, Partition, Broker (its leader); Producer if seen from one
+	Request            // Producer, Broker, Correlation
+	Connection         // Producer, Broker (negative for a bootstrap address)
+	Broker             // Broker; Topic and Partition if one of its replicas is under the cursor
+)
+
+// Selection is the thing under a panel's cursor. Enter inspects it, and faults aim at it.
+type Selection struct {
+	Subject     Subject
+	Producer    string
+	Topic       string
+	Partition   int32
+	Broker      int32 // zero or less if there is none
+	Batch       int64
+	Record      int64
+	Correlation int32
+}
+
+// TopicPartition names the selected partition, such as "orders-0"; it is empty if there is none.
+func (s Selection) TopicPartition() string {
+	if s.Topic == "" || s.Partition < 0 {
+		return ""
+	}
+	return s.Topic + "-" + strconv.Itoa(int(s.Partition))
+}
+
+// Selection is what the focused panel's cursor is on.
+func (s *Shell) Selection() Selection {
+	if p, ok := s.focused().(Selector); ok {
+		return p.Selection()
+	}
+	return Selection{}
+}
+
+// AddInspector makes Enter and a double click call open for a selection of the given subject.
+func (s *Shell) AddInspector(subject Subject, open func(Selection)) { s.inspectors[subject] = open }
+
+// Inspect opens the inspector for a selection, or says that there is none.
+func (s *Shell) Inspect(sel Selection) {
+	if open := s.inspectors[sel.Subject]; open != nil {
+		open(sel)
+		return
+	}
+	s.Warn(nothingToInspect)
+}
+
+const nothingToInspect = "Nothing to inspect here: select a batch, request, connection or broker"
