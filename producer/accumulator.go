@@ -47,6 +47,13 @@ func (p *RawProducer) append(c *Call) {
 			pt = s.topic.partition(s.partition)
 		}
 
+		if s.joinsFirst && (p.txn.transactional || p.txn.err != nil) {
+			if p.addToTransaction(c, pt); c.stage != appending {
+				p.unreserve(s)
+				return
+			}
+		}
+
 		b := pt.queue.back()
 		if b != nil && b.fits(s.bodySize, s.timestamp) {
 			if s.reserved > 0 {

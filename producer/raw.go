@@ -50,8 +50,7 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 	stream := func(n uint64) *rand.Rand { return rand.New(rand.NewPCG(env.Seed, n)) }
 	p := &RawProducer{
 		cfg: cfg, preset: presets[cfg.Version], env: env, bus: env.Events, now: now,
-		clientID:    env.Process.clientID(cfg),
-		epochMillis: env.Epoch.UnixMilli(), epochRest: time.Duration(env.Epoch.Nanosecond()) % time.Millisecond,
+		clientID:      env.Process.clientID(cfg),
 		placementRand: stream(1), jitterRand: stream(2), nodeRand: stream(3),
 	}
 	if p.preset == nil {
@@ -64,6 +63,7 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 	if p.partitioner, err = p.choosePartitioner(); err != nil {
 		return nil, err
 	}
+	p.setEpoch(env.Epoch)
 	p.pool.available = cfg.BufferMemory
 	p.metrics.init(cfg, now)
 	p.txn.init(cfg)
@@ -85,6 +85,10 @@ func (pr *Process) clientID(cfg *Config) string {
 	}
 	pr.clients++
 	return fmt.Sprint("producer-", pr.clients)
+}
+
+func (p *RawProducer) setEpoch(epoch time.Time) {
+	p.epochMillis, p.epochRest = epoch.UnixMilli(), time.Duration(epoch.Nanosecond())%time.Millisecond
 }
 
 // timestamp is the wall clock now, in Unix milliseconds.

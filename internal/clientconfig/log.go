@@ -171,7 +171,8 @@ func (f *File) readLog(s *logScan) error {
 		if e.value != configdef.Hidden {
 			e.value = strings.TrimPrefix(strings.Trim(e.value, "[]"), "class ")
 		}
-		if e.value == "null" || e.value == "" {
+		// Java logs every key, so one at its default says nothing about what the application asked for.
+		if def := configdef.Lookup(key); e.value == "null" || e.value == "" || (!def.Simulated && strings.ReplaceAll(e.value, " ", "") == def.Default) {
 			continue
 		}
 		if err := f.set(e); err != nil {

@@ -1,0 +1,125 @@
+package producer
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kafkasim/kafkasim/internal/socket"
+)
+
+// TCPTransport is the [Transport] of real sockets. [Producer] has one inside; it is for other
+// drivers of a [RawProducer].
+type TCPTransport struct{ dialer socket.Dialer }
+
+// NewTCPTransport returns a transport that reports to its channels under lock, which must be the
+// one that guards the producer. It speaks TLS if tlsConfig is not nil or security.protocol is SSL,
+// and refuses the security settings that it cannot honour.
+func NewTCPTransport(cfg *Config, tlsConfig *tls.Config, lock sync.Locker) (*TCPTransport, error) {
+	tlsConfig, err := cfg.security(tlsConfig)
+	if err != nil {
+		return nil, err
+	}
+	return &TCPTransport{socket.Dialer{Lock: lock, TLS: tlsConfig, SendBuffer: cfg.SendBufferBytes, ReceiveBuffer: cfg.ReceiveBufferBytes}}, nil
+}
+
+// Dial implements [Transport].
+func (t *TCPTransport) Dial(address string, ch *Channel) Conn { return t.dialer.Dial(address, ch) }
+
+// Close closes every connection and waits for their goroutines. The caller must not hold the lock.
+func (t *TCPTransport) Close() { t.dialer.Shutdown() }
+
+// BootstrapAddresses checks the entries of bootstrap.servers as Java does, and returns each as
+// host:port. Names are resolved later, at each attempt to connect.
+func BootstrapAddresses(servers []string) ([]string, error) {
+	const key = "bootstrap.servers"
+	var addresses []string
+	for _, server := range servers {
+		address := strings.TrimSpace(server)
+		if _, rest, ok := strings.Cut(address, "://"); ok {
+			address = rest
+		}
+		host, port, err := net.SplitHostPort(address)
+		if err != nil || host == "" || strings.ContainsAny(host, "@/ ") {
+			return nil, &ConfigError{key, "Invalid url in bootstrap.servers: " + withoutUser(server)}
+		}
+		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+			return nil, &ConfigError{key, "Invalid port in bootstrap.servers: " + withoutUser(server)}
+		}
+		addresses = append(addresses, address)
+	}
+	if addresses == nil {
+		return nil, &ConfigError{key, "No resolvable bootstrap urls given in bootstrap.servers"}
+	}
+	return addresses, nil
+}
+
+func withoutUser(url string) string { return url[strings.LastIndexByte(url, '@')+1:] }
+
+// security works out the TLS configuration, nil for none, from the application's own and the ssl keys.
+func (c *Config) security(own *tls.Config) (*tls.Config, error) {
+	given := map[string]string{}
+	var sasl, ssl []string
+	for _, s := range c.Settings() {
+		switch {
+		case !s.Set:
+		case strings.HasPrefix(s.Key, "sasl."):
+			sasl = append(sasl, s.Key)
+		case strings.HasPrefix(s.Key, "ssl.") && s.Value != s.Default:
+			ssl = append(ssl, s.Key)
+		}
+		given[s.Key] = s.Value
+	}
+	protocol := strings.ToUpper(given["security.protocol"])
+	if strings.HasPrefix(protocol, "SASL") {
+		sasl = slices.Insert(sasl, 0, "security.protocol="+protocol)
+	}
+	if sasl != nil {
+		key, _, _ := strings.Cut(sasl[0], "=")
+		return nil, &ConfigError{key, "SASL is not supported, so this producer cannot honour " + strings.Join(sasl, ", ")}
+	}
+	if own == nil && protocol != "SSL" {
+		return nil, nil // as in Java, the ssl keys then mean nothing
+	}
+	config := new(tls.Config)
+	if own != nil {
+		config = own.Clone()
+	}
+	for _, key := range ssl {
+		if err := applySSL(config, key, given); err != nil {
+			return nil, &ConfigError{key, fmt.Sprintf("Cannot use %s: %v", key, err)}
+		}
+	}
+	return config, nil
+}
+
+// applySSL honours the keys that name PEM files, and the newest protocol to speak.
+func applySSL(config *tls.Config, key string, given map[string]string) error {
+	store, part, _ := strings.Cut(strings.TrimPrefix(key, "ssl."), ".")
+	isPEM := given["ssl."+store+".type"] == "PEM"
+	switch {
+	case isPEM && part == "type":
+	case isPEM && part == "location" && store == "keystore":
+		certificate, err := tls.LoadX509KeyPair(given[key], given[key])
+		config.Certificates = append(slices.Clip(config.Certificates), certificate)
+		return err
+	case isPEM && part == "location":
+		pem, err := os.ReadFile(given[key])
+		if config.RootCAs = x509.NewCertPool(); err == nil && !config.RootCAs.AppendCertsFromPEM(pem) {
+			return fmt.Errorf("%s holds no PEM certificate", given[key])
+		}
+		return err
+	case (key == "ssl.protocol" || key == "ssl.enabled.protocols") && given[key] == "TLSv1.2":
+		config.MaxVersion = tls.VersionTLS12
+	default:
+		return errors.New("TLS comes from Go's crypto/tls, which reads only unencrypted stores of type PEM")
+	}
+	return nil
+}
