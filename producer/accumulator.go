@@ -115,7 +115,7 @@ func (p *RawProducer) openBatch(pt *partition, reserved int64) *batch {
 	p.queueGained(b)
 	if p.bus.Wants(event.BatchOpened) {
 		e := b.event(event.BatchOpened)
-		e.Bytes = b.limit
+		e.Bytes, e.Offset = b.limit, p.cfg.BufferMemory-p.pool.available
 		p.emit(e)
 	}
 	return b
@@ -279,6 +279,12 @@ func (p *RawProducer) release(b *batch) {
 	a.incomplete.remove(b)
 	b.released = true
 	p.pool.release(b.reserved)
+	if p.bus.Wants(event.BatchReleased) {
+		e := b.event(event.BatchReleased)
+		e.Bytes, e.Offset, e.Latencies = int(b.reserved), p.cfg.BufferMemory-p.pool.available, p.sender.completion.latencies
+		p.emit(e)
+	}
+	p.sender.completion.latencies = p.sender.completion.latencies[:0]
 	if len(a.flushes) > 0 {
 		a.flushes.wakeIf(func(c *Call) bool {
 			if c.flush.covers(b) {

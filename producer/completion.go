@@ -24,9 +24,10 @@ func (p *RawProducer) complete(b *batch, out outcome) {
 // Completion runs the callbacks of one finished batch. It touches no producer state, so a driver
 // runs it outside its lock. It is valid until the next [RawProducer.RunSender].
 type Completion struct {
-	p     *RawProducer
-	batch *batch
-	next  int
+	p         *RawProducer
+	batch     *batch
+	next      int
+	latencies []time.Duration // so far, if anybody watches
 }
 
 // Next tells the interceptors and the callback of the next record. It returns false if none was left.
@@ -52,6 +53,9 @@ func (c *Completion) Next(now time.Duration) bool {
 		}
 		if out.appendTime >= 0 {
 			md.Timestamp = out.appendTime
+		}
+		if p.bus.Wants(event.BatchReleased) {
+			c.latencies = append(c.latencies, now-r.sentAt)
 		}
 	}
 	if p.bus.Wants(kind) {
@@ -90,6 +94,6 @@ func (p *RawProducer) nextCompletion() *Completion {
 	if s.finished.size == 0 {
 		return nil
 	}
-	s.completion = Completion{p: p, batch: s.finished.popFront()}
+	s.completion = Completion{p: p, batch: s.finished.popFront(), latencies: s.completion.latencies}
 	return &s.completion
 }

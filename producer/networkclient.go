@@ -82,7 +82,7 @@ func (p *RawProducer) send(n *node, req *request, body kmsg.Request, size int) b
 	p.metrics.sent(p.now, n, req)
 	if p.bus.Wants(event.RequestSent) {
 		e := req.event(event.RequestSent, n)
-		e.Count = n.inFlight.size
+		e.Count, e.Frame = n.inFlight.size, frame
 		p.emit(e)
 	}
 	if conn.Write(frame) {
@@ -229,7 +229,7 @@ func (p *RawProducer) receive(n *node, frame []byte) error {
 	p.metrics.received(p.now, n, len(frame))
 	if p.bus.Wants(event.ResponseReceived) {
 		e := req.event(event.ResponseReceived, n)
-		e.Bytes, e.Wait = len(frame), p.now-req.sentAt
+		e.Bytes, e.Wait, e.Frame = len(frame), p.now-req.sentAt, frame
 		p.emit(e)
 	}
 	if throttled, ok := resp.(kmsg.ThrottleResponse); ok {

@@ -5,6 +5,7 @@
 package event
 
 import (
+	"slices"
 	"strconv"
 	"time"
 )
@@ -42,6 +43,17 @@ type Event struct {
 	Replicas []int32       // never changed after the event
 	Text     string        // may hold users' text
 	Err      error
+
+	// These are lent for the time of the watcher's call; [Event.Clone] keeps them.
+	Frame     []byte          // a whole request or response, with its size
+	Latencies []time.Duration // from send() to the callback, of each record that succeeded
+}
+
+// Clone is a copy of the event that stays valid after the watcher's call.
+func (e *Event) Clone() Event {
+	kept := *e
+	kept.Frame, kept.Latencies = slices.Clone(e.Frame), slices.Clone(e.Latencies)
+	return kept
 }
 
 // TopicPartition names the event's partition as Kafka does, such as "orders-0".

@@ -14,19 +14,20 @@ const (
 	CallUnblocked                                 // Text, Reason, Record, Topic, Wait spent
 	CallReturned                                  // Text: any call but send, Wait spent, Err
 	PartitionSwitched                             // Topic, Partition, Bytes sent to the one before, Reason
-	BatchOpened                                   // Topic, Partition, Batch, Bytes reserved
+	BatchOpened                                   // Topic, Partition, Batch, Bytes reserved, Offset: bytes of buffer.memory now in use
 	BatchFilled                                   // Topic, Partition, Batch, Count, Bytes
 	SenderPass                                    // Count of requests sent, Reason and Wait of the sleep that follows
 	BatchDrained                                  // Topic, Partition, Batch, Count, Bytes, Node, Correlation, Reason, Attempt, ProducerID, ProducerEpoch, Sequence, Wait in the queue
-	RequestSent                                   // Node, API, Correlation, Bytes, Count of requests now in flight
+	RequestSent                                   // Node, API, Correlation, Bytes, Count of requests now in flight, Frame
 	RequestWritten                                // Node, API, Correlation: the socket has all of it
-	ResponseReceived                              // Node, API, Correlation, Bytes, Wait since the request
+	ResponseReceived                              // Node, API, Correlation, Bytes, Wait since the request, Frame
 	BatchAcked                                    // Topic, Partition, Batch, Count, Node, Correlation, Offset (-1 with acks=0), Attempt
 	BatchRetried                                  // Topic, Partition, Batch, Count, Node, Correlation, Code, Attempt that comes next, Wait
 	BatchSplit                                    // Topic, Partition, Batch, Count of parts; RecordAppended follows for each record
 	BatchFailed                                   // Topic, Partition, Batch, Count, Reason, Err, Code of the last answer
 	CallbackSucceeded                             // Record, Topic, Partition, Batch, Offset, Wait since send, Text: the timestamp
 	CallbackFailed                                // Record, Topic, Partition, Batch, Err, Wait since send
+	BatchReleased                                 // Topic, Partition, Batch, Count, Bytes freed, Offset: bytes of buffer.memory still in use, Latencies
 	ConnectStarted                                // Node, Text: the address, Reason
 	ConnectionReady                               // Node, Wait since the start
 	ConnectionLost                                // Node, Reason, Count of requests that fail with it, Wait before the next try, Err
@@ -73,6 +74,7 @@ var producerKinds = []kindInfo{
 	BatchFailed:        {"batch_failed", Failure, batchFailedWords},
 	CallbackSucceeded:  {"callback_succeeded", Detail, callbackSucceededWords},
 	CallbackFailed:     {"callback_failed", Detail, callbackFailedWords},
+	BatchReleased:      {"batch_released", Detail, batchReleasedWords},
 	ConnectStarted:     {"connect_started", Notice, connectStartedWords},
 	ConnectionReady:    {"connection_ready", Notice, connectionReadyWords},
 	ConnectionLost:     {"connection_lost", Warning, connectionLostWords},

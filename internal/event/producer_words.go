@@ -137,6 +137,10 @@ func callbackFailedWords(e *Event) string {
 	return fmt.Sprintf("callback for record %d: %v", e.Record, e.Err)
 }
 
+func batchReleasedWords(e *Event) string {
+	return e.batchPhrase() + " is done with and frees " + text.Bytes(e.Bytes)
+}
+
 func connectStartedWords(e *Event) string {
 	return fmt.Sprintf("connecting to %s at %s: %s", BrokerName(e.Node), e.Text, e.Reason.Phrase())
 }

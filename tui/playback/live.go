@@ -25,8 +25,7 @@ type Feed interface {
 func (p *Player) Follow(feed Feed) {
 	*p = Player{watchers: p.watchers, feed: feed, base: feed.Scenario(), speed: RealTime}
 	for _, w := range p.watchers {
-		w.reset()
-		p.bus.Watch(w.kinds, w.see)
+		w.start(p.bus.Watch)
 	}
 	p.poll()
 }

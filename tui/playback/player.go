@@ -44,6 +44,7 @@ type Player struct {
 
 type watcher struct {
 	kinds []sim.EventKind
+	limit int // of events in a run; zero is none
 	reset func()
 	see   func(*sim.Event)
 }
@@ -61,7 +62,29 @@ func New(slice time.Duration) *Player {
 // begins, or begins again for a rewind, it calls reset. The event is only valid during the call.
 // Watch is called before [Player.Load].
 func (p *Player) Watch(kinds []sim.EventKind, reset func(), see func(*sim.Event)) {
-	p.watchers = append(p.watchers, watcher{kinds, reset, see})
+	p.watchers = append(p.watchers, watcher{kinds, 0, reset, see})
+}
+
+// WatchFirst is [Player.Watch] for the first n events of a run. It is for kinds that come with
+// every record: worth telling in a small example, but they would slow a large run many times over.
+func (p *Player) WatchFirst(n int, kinds []sim.EventKind, reset func(), see func(*sim.Event)) {
+	p.watchers = append(p.watchers, watcher{kinds, n, reset, see})
+}
+
+// start resets the watcher and attaches it to a run.
+func (w watcher) start(watch func([]sim.EventKind, func(*sim.Event)) (stop func())) {
+	w.reset()
+	if w.limit == 0 {
+		watch(w.kinds, w.see)
+		return
+	}
+	var stop func()
+	stop = watch(w.kinds, func(e *sim.Event) {
+		w.see(e)
+		if w.limit--; w.limit == 0 {
+			stop()
+		}
+	})
 }
 
 func (p *Player) see(e *sim.Event) {
@@ -108,8 +131,7 @@ func (p *Player) load(s sim.Scenario, acts []sim.Action) error {
 func (p *Player) begin(world *sim.World) {
 	p.world, p.entered, p.snapshot, p.result = world, 0, nil, nil
 	for _, w := range p.watchers {
-		w.reset()
-		world.Watch(w.kinds, w.see)
+		w.start(world.Watch)
 	}
 }
 
