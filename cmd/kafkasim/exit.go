@@ -33,7 +33,7 @@ func exitStatus(cmd *cobra.Command, err error) int {
 		return 1
 	case errors.Is(err, syscall.EPIPE):
 		return 128 + int(syscall.SIGPIPE)
-	case errors.Is(err, context.Canceled):
+	case errors.Is(err, context.Canceled) || cmd.Context().Err() != nil:
 		cmd.PrintErrln("kafkasim: interrupted")
 		return 128 + int(syscall.SIGINT)
 	}

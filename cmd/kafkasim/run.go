@@ -1,8 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
+	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +17,13 @@ import (
 
 type runCommand struct {
 	*cobra.Command
-	changes  *overrides
-	asJSON   bool
-	logLevel string
+	changes                         *overrides
+	asJSON                          bool
+	logLevel, eventsLevel           string
+	html, csv, junit, events, trace *output
+
+	logKinds, eventKinds []sim.EventKind
+	people               *report.Terminal
 }
 
 func newRunCommand() *cobra.Command {
@@ -22,55 +31,178 @@ func newRunCommand() *cobra.Command {
 		Use:     "run FILE|NAME|FOLDER...",
 		GroupID: groupExperiment,
 		Short:   "Run scenarios to their end and report what became of the records",
-		Args:    needs(1, -1, `scenario files, folders or the names that "kafkasim list" shows`),
+		Long: `Run scenarios to their end, as fast as possible, and report what became of the
+records. A folder stands for all the .yaml files in and below it.
+
+Each FILE of a flag may be - for standard output. Whenever standard output
+carries data, the words for people go to standard error.`,
+		Example: `  kafkasim run linger-10s --log
+  kafkasim run broker-crash --set acks=1 --log=warning
+  kafkasim run mine.yaml --config producer.properties --html report.html
+  kafkasim run mine.yaml --json | jq .latency_ms.p99
+  kafkasim run scenarios/ --junit results.xml`,
+		Args: needs(1, -1, `scenario files, folders or the names that "kafkasim list" shows`),
 	}}
 	c.changes = addOverrides(c.Command)
-	c.Flags().BoolVar(&c.asJSON, "json", false, "print the whole report as JSON; a list of them for several scenarios")
-	c.Flags().StringVar(&c.logLevel, "log", "", "narrate the events at `LEVEL` and above: detail, info, notice, warning or failure")
-	c.Flags().Lookup("log").NoOptDefVal = "info"
+	flags := c.Flags()
+	flags.BoolVar(&c.asJSON, "json", false, "print the whole report as JSON; a list of them for several scenarios or a folder")
+	flags.StringVar(&c.logLevel, "log", "", "narrate the events from `LEVEL` up: detail, info, notice, warning or failure")
+	flags.Lookup("log").NoOptDefVal = "info"
+	c.html = addOutput(c.Command, "html", "write a self-contained page with charts to `FILE`")
+	c.csv = addOutput(c.Command, "csv", "write a row for each scenario to `FILE`")
+	c.junit = addOutput(c.Command, "junit", "write a JUnit test case for each scenario to `FILE`")
+	c.events = addOutput(c.Command, "events", "write the events to `FILE`, as JSON lines")
+	flags.StringVar(&c.eventsLevel, "events-level", "info", "the lowest `LEVEL` for --events")
+	c.trace = addOutput(c.Command, "trace", "write a trace for ui.perfetto.dev to `FILE`")
+	for _, flag := range []string{"log", "events-level"} {
+		completeFlag(c.Command, flag, cobra.FixedCompletions(report.LevelNames, cobra.ShellCompDirectiveNoFileComp))
+	}
 	c.RunE = func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) }
 	return c.Command
 }
 
 func (c *runCommand) run(ctx context.Context, args []string) error {
+	files := outputs{c.html, c.csv, c.junit, c.events, c.trace}
+	several := len(args) > 1 || isFolder(args[0])
+	if err := c.checkFlags(args, files); err != nil {
+		return err
+	}
 	inputs, err := c.changes.loadAll(args)
 	if err != nil {
 		return err
 	}
-	out := report.NewTerminal(c.OutOrStdout())
+	if len(inputs) > 1 && (c.html.wanted() || c.events.wanted() || c.trace.wanted()) {
+		return usagef("--html, --events and --trace are for one scenario; for several there are --csv, --junit and --json")
+	}
+	defer files.discard()
+	if err := files.open(c.Command, c.filesRead(inputs)...); err != nil {
+		return err
+	}
+	if c.people = report.NewTerminal(c.OutOrStdout()); c.asJSON || files.useStdout() {
+		c.people = report.NewTerminal(c.ErrOrStderr())
+	}
+
+	var runs []*report.Run
 	for _, in := range inputs {
-		w, err := sim.New(in.scenario, sim.Options{})
+		run, err := c.play(ctx, in)
 		if err != nil {
-			return err
+			return errors.Join(err, c.people.Flush())
 		}
-		run := &report.Run{Scenario: in.scenario, Command: c.changes.repeat(in.source, in.scenario), Messages: report.WatchMessages(w)}
-		if c.logLevel != "" {
-			kinds, err := report.StoryKinds(c.logLevel)
+		runs = append(runs, run)
+	}
+	// The files come first, so that they are there even if nobody reads the summary to its end.
+	if err := errors.Join(c.export(runs), c.print(runs, several)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(runs, func(run *report.Run) bool { return !run.Result.Passed }) {
+		return errNotPassed
+	}
+	return nil
+}
+
+func (c *runCommand) checkFlags(args []string, files outputs) (err error) {
+	if c.asJSON && files.useStdout() {
+		return usagef("--json and another flag both write to standard output")
+	}
+	if c.eventKinds, err = report.StoryKinds(c.eventsLevel); err != nil {
+		return usagef("--events-level: %w", err)
+	}
+	if c.logLevel == "" {
+		return nil
+	}
+	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(report.LevelNames, arg) }); i >= 0 && len(args) > 1 {
+		return usagef("write --log=%s, with the =", args[i])
+	}
+	if c.logKinds, err = report.StoryKinds(c.logLevel); err != nil {
+		return usagef("--log: %w", err)
+	}
+	return nil
+}
+
+func (c *runCommand) filesRead(inputs []input) []string {
+	names := []string{c.changes.config}
+	for _, in := range inputs {
+		names = append(names, in.source)
+		for _, p := range in.scenario.Producers {
+			names = append(names, p.ConfigFile, filepath.Join(filepath.Dir(in.source), p.ConfigFile))
+		}
+	}
+	return names
+}
+
+// play runs one scenario, with the watchers that the flags ask for.
+func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
+	started := time.Now()
+	w, err := sim.New(in.scenario, sim.Options{})
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// There is no point in going on once an output has failed, as when its pipe is closed.
+	watch := func(kinds []sim.EventKind, write func(*sim.Event) error) {
+		w.Watch(kinds, func(e *sim.Event) {
+			if err := write(e); err != nil {
+				stop(err)
+			}
+		})
+	}
+	run := &report.Run{Scenario: in.scenario, Command: c.changes.repeat(in.source, in.scenario), Messages: report.WatchMessages(w)}
+	watch(c.logKinds, report.NewNarrator(c.people, in.scenario).Tell)
+	if c.events.wanted() {
+		watch(c.eventKinds, report.NewEventLines(c.events).Write)
+	}
+	var trace *report.Trace
+	if c.trace.wanted() {
+		trace = report.NewTrace(c.trace)
+		watch(report.TraceKinds(), trace.Write)
+	}
+	if c.html.wanted() {
+		run.History = report.WatchHistory(w)
+	}
+
+	if err := w.RunUntil(ctx, sim.Never); err != nil || ctx.Err() != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	run.Result, run.Took = w.Result(), time.Since(started)
+	if c.html.wanted() {
+		run.History.Audit(w)
+	}
+	if c.logLevel != "" {
+		c.people.Lines("")
+	}
+	return run, c.trace.commit(func(io.Writer) error { return trace.Close() })
+}
+
+func (c *runCommand) export(runs []*report.Run) error {
+	return errors.Join(
+		c.events.commit(func(io.Writer) error { return nil }),
+		c.csv.commit(func(w io.Writer) error { return report.CSV(w, runs) }),
+		c.junit.commit(func(w io.Writer) error { return report.JUnit(w, runs) }),
+		c.html.commit(func(w io.Writer) error {
+			page, err := runs[0].Page()
 			if err != nil {
 				return err
 			}
-			n := report.NewNarrator(out, in.scenario)
-			w.Watch(kinds, func(e *sim.Event) { _ = n.Tell(e) })
-		}
-		if err := w.RunUntil(ctx, sim.Never); err != nil {
-			return err
-		}
-		run.Result = w.Result()
-		var sink io.Writer = out
-		if c.asJSON {
-			err = report.JSON(sink, run.Result)
-		} else {
-			out.Summary(run)
-		}
-		if err == nil {
-			err = out.Flush()
-		}
-		if err != nil {
-			return err
-		}
-		if !run.Result.Passed {
-			return errNotPassed
-		}
+			return page.HTML(w)
+		}),
+	)
+}
+
+func (c *runCommand) print(runs []*report.Run, several bool) error {
+	results := make([]*sim.Result, len(runs))
+	for i, run := range runs {
+		results[i] = run.Result
 	}
-	return nil
+	switch {
+	case c.asJSON && several:
+		return errors.Join(c.people.Flush(), report.JSON(c.OutOrStdout(), results))
+	case c.asJSON:
+		return errors.Join(c.people.Flush(), report.JSON(c.OutOrStdout(), results[0]))
+	case several:
+		c.people.Overview(runs)
+	default:
+		c.people.Summary(runs[0])
+	}
+	return c.people.Flush()
 }

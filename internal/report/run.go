@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/configdef"
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -16,6 +17,8 @@ type Run struct {
 	Result   *sim.Result
 	Command  string            // repeats the run
 	Messages map[string]string // the first message of each exception, by its name
+	History  *History          // for the HTML page
+	Took     time.Duration     // on the wall clock
 }
 
 // WatchMessages collects [Run.Messages] as the world runs.

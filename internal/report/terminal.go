@@ -4,7 +4,6 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"os"
 	"strings"
@@ -77,12 +76,4 @@ func (t *Terminal) Item(label string, tone Tone, s string) {
 		}
 		t.Lines(text.Safe(label) + t.Paint(tone, line))
 	}
-}
-
-// JSON writes a value as indented JSON.
-func JSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(safeJSON{w})
-	encoder.SetEscapeHTML(false) // expectations are full of < and &&
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -48,7 +48,7 @@ func whole(path string, replace bool, write func(io.Writer) error) error {
 	}
 	defer f.Discard()
 	if err := write(f); err != nil {
-		return f.failed(err)
+		return f.Failed(err)
 	}
 	return f.Commit()
 }
@@ -56,7 +56,7 @@ func whole(path string, replace bool, write func(io.Writer) error) error {
 func begin(path string, replace bool) (*File, error) {
 	f := &File{name: path, replace: replace}
 	if err := f.open(); err != nil {
-		return nil, f.failed(err)
+		return nil, f.Failed(err)
 	}
 	f.Writer = bufio.NewWriterSize(f.file, 64<<10)
 	return f, nil
@@ -92,21 +92,21 @@ func (f *File) open() (err error) {
 func (f *File) Commit() error {
 	defer f.Discard()
 	if err := f.Flush(); err != nil || f.target == "" {
-		return f.failed(err)
+		return f.Failed(err)
 	}
 	if err := f.file.Sync(); err != nil {
-		return f.failed(err)
+		return f.Failed(err)
 	}
 	if err := f.file.Close(); err != nil {
-		return f.failed(err)
+		return f.Failed(err)
 	}
 	if !f.replace {
 		// A link, unlike a rename, fails if the name was taken meanwhile. Not every file system has links.
 		if err := os.Link(f.file.Name(), f.target); err == nil || errors.Is(err, fs.ErrExist) {
-			return f.failed(err)
+			return f.Failed(err)
 		}
 	}
-	return f.failed(os.Rename(f.file.Name(), f.target))
+	return f.Failed(os.Rename(f.file.Name(), f.target))
 }
 
 // Discard drops whatever has not been committed. After a commit it does nothing.
@@ -117,7 +117,8 @@ func (f *File) Discard() {
 	}
 }
 
-func (f *File) failed(err error) error {
+// Failed gives an error from writing the name that the user knows the file by.
+func (f *File) Failed(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// History is a run over time, in a fixed amount of memory however long the run is.
+type History struct {
+	width   time.Duration // of a slot; it doubles whenever the run outgrows them
+	slots   [historySlots]slot
+	marks   []Mark
+	moments []moment
+	counts  [256]int // of the notable events, by kind
+}
+
+const (
+	historySlots = 256
+	mostMarks    = 200
+	// mostOfAKind keeps a retry loop from pushing an election off the page.
+	mostOfAKind = 6
+)
+
+// slot is what happened in a stretch of time. Latencies, losses and copies count where their
+// records were sent, which is where their cause is.
+type slot struct {
+	sent, acked, failed, retried, lost, duplicated int64
+	timed                                          int64
+	totalLatency                                   float64 // in seconds
+	longest                                        time.Duration
+}
+
+// moment is a notable event, put into words.
+type moment struct {
+	at     time.Duration
+	kind   event.Kind
+	source string
+	words  Cell
+}
+
+// WatchHistory records the world's history as it runs. When it has ended, call [History.Audit].
+func WatchHistory(w *sim.World) *History {
+	h := &History{width: 125 * time.Microsecond}
+	w.Watch([]sim.EventKind{event.SendCalled, event.CallbackSucceeded, event.CallbackFailed, event.SendFailed, event.BatchRetried}, h.count)
+	w.Watch(event.Kinds(event.Notice), h.note)
+	return h
+}
+
+func (h *History) at(t time.Duration) *slot {
+	for t/h.width >= historySlots {
+		h.coarsen()
+	}
+	return &h.slots[t/h.width]
+}
+
+func (h *History) coarsen() {
+	for i := range historySlots / 2 {
+		a, b := h.slots[2*i], h.slots[2*i+1]
+		h.slots[i] = slot{
+			a.sent + b.sent, a.acked + b.acked, a.failed + b.failed, a.retried + b.retried, a.lost + b.lost, a.duplicated + b.duplicated,
+			a.timed + b.timed, a.totalLatency + b.totalLatency, max(a.longest, b.longest),
+		}
+	}
+	clear(h.slots[historySlots/2:])
+	h.width *= 2
+}
+
+func (h *History) count(e *sim.Event) {
+	switch now := h.at(e.At); e.Kind {
+	case event.SendCalled:
+		now.sent++
+	case event.CallbackSucceeded:
+		now.acked++
+		then := h.at(e.At - e.Wait)
+		then.timed++
+		then.totalLatency += e.Wait.Seconds()
+		then.longest = max(then.longest, e.Wait)
+	case event.BatchRetried:
+		now.retried += int64(e.Count)
+	default:
+		now.failed++
+	}
+}
+
+// routine are the notable events of a healthy run, which a post-mortem can do without.
+var routine = kindSet(event.ConnectStarted, event.ConnectionReady, event.MetadataRequested, event.MetadataUpdated, event.ProducerIDReceived,
+	event.ClientClosed, event.TransactionMoved, event.CoordinatorFound, event.CoordinatorLoaded)
+
+func (h *History) note(e *sim.Event) {
+	most := mostOfAKind
+	if e.Source == timelineSource {
+		most = mostMarks
+		h.mark(e)
+	}
+	if routine[e.Kind] {
+		return
+	}
+	if h.counts[e.Kind]++; h.counts[e.Kind] <= most {
+		_, tone := markOf(e)
+		h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, Cell{e.Describe(), tone}})
+	}
+}
+
+func (h *History) mark(e *sim.Event) {
+	if len(h.marks) < mostMarks {
+		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: e.Text})
+	}
+}
+
+// mostAudited bounds how many lost or duplicated records are placed in time.
+const mostAudited = 1_000_000
+
+// Audit adds what only the end of a run can tell: which records were lost or duplicated.
+func (h *History) Audit(w *sim.World) {
+	for _, class := range []sim.RecordClass{sim.Lost, sim.Duplicated} {
+		for _, number := range w.Records(class, mostAudited) {
+			fate, _ := w.Record(number)
+			if s := h.at(fate.SentAt); class == sim.Lost {
+				s.lost++
+			} else {
+				s.duplicated += int64(len(fate.Copies) - 1)
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/scenarios"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// mostRows bounds the tables of a page that grow with the scenario.
+const mostRows = 60
+
+// Page is the run's report for a post-mortem. The run must have its History.
+func (run *Run) Page() (*Page, error) {
+	r := run.Result
+	file, err := scenarios.Marshal(run.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{
+		Kind: "run", Title: r.Scenario, Subtitle: fmt.Sprintf("seed %d · digest %s", r.Seed, r.Digest),
+		Verdict: Verdict(r), About: paragraphs(run.Scenario.About), Command: run.Command,
+	}
+	for i, cell := range figures(r.Totals) {
+		page.Tiles = append(page.Tiles, Fact{figuresHeader[i], cell})
+	}
+	add := func(present bool, s Section) {
+		if present {
+			page.Sections = append(page.Sections, s)
+		}
+	}
+	add(len(r.Expectations) > 0, Section{Title: "Expectations", Table: expectationsTable(r)})
+	add(r.Sent > 0, Section{Title: "Over time", Charts: run.History.charts(r.DurationMs / 1000)})
+	add(true, Section{Title: "Outcome", Facts: run.facts()})
+	add(len(run.History.moments) > 0, Section{Title: "What happened", Table: run.History.story()})
+	add(len(r.Producers) > 1, Section{Title: "Producers", Table: run.producersTable(mostRows)})
+	add(len(r.Partitions) > 0, Section{Title: "Partitions", Folded: len(r.Partitions) > mostListed, Table: partitionsTable(r)})
+	add(true, Section{Title: "Settings", Facts: settingNotes(run.Scenario), Table: SettingsTable(run.Scenario)})
+	add(true, Section{Title: "The scenario", Folded: true, Text: `Saved as a file, this gives the same run under "kafkasim run" and "kafkasim play".`, Code: string(file)})
+	return page, nil
+}
+
+func expectationsTable(r *sim.Result) (table Table) {
+	for _, e := range r.Expectations {
+		table.Rows = append(table.Rows, []Cell{markFor(e.Passed), {e.Expr, toneIf(!e.Passed, Bad)}, {e.Seen, Faint}})
+	}
+	return table
+}
+
+func partitionsTable(r *sim.Result) Table {
+	table := Table{Header: []string{"partition", "final leader", "acked", "in the log", "share"}, Figures: 2}
+	for _, name := range slices.SortedFunc(maps.Keys(r.Partitions), comparePartitions) {
+		p, leader := r.Partitions[name], "none"
+		if p.Leader >= 0 {
+			leader = event.BrokerName(p.Leader)
+		}
+		share := fmt.Sprintf("%.1f%%", 100*float64(p.Acked)/float64(max(1, r.Acked)))
+		table.Rows = append(table.Rows, append(Cells(name, leader, text.Count(p.Acked)), Cell{text.Count(p.InLog), toneIf(p.InLog != p.Acked, Caution)}, Cell{Text: share}))
+	}
+	return table.first(20 * mostRows)
+}
+
+func comparePartitions(a, b string) int {
+	topicA, numberA, _ := sim.SplitPartitionName(a)
+	topicB, numberB, _ := sim.SplitPartitionName(b)
+	return cmp.Or(strings.Compare(topicA, topicB), cmp.Compare(numberA, numberB))
+}
+
+// decisive are the settings that a reader of a post-mortem asks about, even at their defaults.
+var decisive = []string{
+	"acks", "batch.size", "buffer.memory", "compression.type", "delivery.timeout.ms", "enable.idempotence", "linger.ms",
+	"max.block.ms", "max.in.flight.requests.per.connection", "request.timeout.ms", "retries",
+}
+
+// SettingsTable lists the producers' decisive and changed settings, and those given to brokers and topics.
+func SettingsTable(s sim.Scenario) Table {
+	s = s.WithDefaults()
+	table := Table{Header: []string{"of", "setting", "value", "default"}}
+	last := ""
+	add := func(owner, key string, value Cell, byDefault string) {
+		if owner == last {
+			owner = ""
+		} else {
+			last = owner
+		}
+		table.Rows = append(table.Rows, append(Cells(owner, key), value, Cell{byDefault, Faint}))
+	}
+	for _, p := range s.Producers[:min(len(s.Producers), mostListed)] {
+		for _, setting := range settingsOf(p) {
+			owner := p.Name + ", client " + p.Version
+			switch {
+			case setting.Ignored != "":
+			case setting.Changed != "":
+				add(owner, setting.Key, Cell{setting.Value + " (silently)", Caution}, setting.Default)
+			case setting.Value != setting.Default:
+				add(owner, setting.Key, Cell{setting.Value, Strong}, setting.Default)
+			case slices.Contains(decisive, setting.Key):
+				add(owner, setting.Key, Cell{Text: setting.Value}, "")
+			}
+		}
+	}
+	addConfig := func(owner string, config sim.Config) {
+		for _, key := range slices.Sorted(maps.Keys(config)) {
+			add(owner, key, Cell{config[key], Strong}, "")
+		}
+	}
+	add("cluster", "brokers", Cell{Text: text.Count(s.Cluster.Brokers)}, "")
+	addConfig("cluster", s.Cluster.Config)
+	for _, t := range s.Topics[:min(len(s.Topics), mostListed)] {
+		add("topic "+t.Name, "partitions × replicas", Cell{Text: fmt.Sprintf("%d × %d", t.Partitions, t.Replication)}, "")
+		addConfig("topic "+t.Name, t.Config)
+	}
+	return table
+}
+
+// story lists the notable events, and says after the last of a kind how many more there were.
+func (h *History) story() Table {
+	table := Table{Header: []string{"seconds", "who", "what"}}
+	var shown [256]int
+	for _, m := range h.moments {
+		shown[m.kind]++
+		if more := h.counts[m.kind] - shown[m.kind]; more > 0 && shown[m.kind] == mostOfAKind && m.source != timelineSource {
+			m.words.Text += " (and " + text.Count(more) + " more of this kind)"
+		}
+		table.Rows = append(table.Rows, []Cell{{fmt.Sprintf("%.3f", m.at.Seconds()), Faint}, {Text: m.source}, m.words})
+	}
+	return table
+}
+
+// charts shows the run up to end, in seconds.
+func (h *History) charts(end float64) []Chart {
+	h.at(time.Duration(end * float64(time.Second)))
+	width := h.width.Seconds()
+	slots := h.slots[:min(int(end/width)+1, historySlots)]
+	// series makes a point of each slot; dots stand only where there is something to show.
+	series := func(name string, shape Shape, tone Tone, value func(slot) float64) Series {
+		s := Series{Name: name, Shape: shape, Tone: tone}
+		for i, slot := range slots {
+			if y := value(slot); shape != Dots {
+				s.Points = append(s.Points, Point{X: float64(i) * width, Y: y}, Point{X: float64(i+1) * width, Y: y})
+			} else if y > 0 {
+				s.Points = append(s.Points, Point{X: (float64(i) + 0.5) * width, Y: y})
+			}
+		}
+		return s
+	}
+	chart := func(title string, y Axis, all ...Series) Chart {
+		x := Axis{Max: float64(len(slots)) * width, Format: func(s float64) string { return text.Number(s) + " s" }}
+		return Chart{Title: title, X: x, Y: y, Marks: h.marks, Series: slices.DeleteFunc(all, func(s Series) bool { return len(s.Points) == 0 })}
+	}
+	total := func(of func(slot) int64) func(slot) float64 {
+		var sum int64
+		return func(s slot) float64 { sum += of(s); return float64(sum) }
+	}
+	charts := []Chart{
+		chart("Records so far", Axis{},
+			series("acked", Area, Plain, total(func(s slot) int64 { return s.acked })),
+			series("sent", Line, Strong, total(func(s slot) int64 { return s.sent }))),
+		chart("Records waiting for their outcome", Axis{},
+			series("", Area, Plain, total(func(s slot) int64 { return s.sent - s.acked - s.failed }))),
+		chart("Latency, by when the record was sent", Axis{Log: true, Format: text.Millis},
+			series("longest", Dots, Caution, func(s slot) float64 { return s.longest.Seconds() * 1000 }),
+			series("mean", Dots, Strong, func(s slot) float64 { return s.totalLatency * 1000 / float64(max(1, s.timed)) })),
+		chart("Records in trouble, per "+text.Duration(h.width), Axis{},
+			series("retried", Dots, Caution, func(s slot) float64 { return float64(s.retried) }),
+			series("failed", Dots, Strong, func(s slot) float64 { return float64(s.failed) }),
+			series("duplicated, by when sent", Dots, Plain, func(s slot) float64 { return float64(s.duplicated) }),
+			series("lost, by when sent", Dots, Bad, func(s slot) float64 { return float64(s.lost) })),
+	}
+	return slices.DeleteFunc(charts, func(c Chart) bool { return len(c.Series) == 0 })
+}
