@@ -84,7 +84,7 @@ func read(filename string, r io.Reader, needsProducers bool) (sim.Scenario, erro
 	s := sim.Scenario{Name: strings.TrimSuffix(filepath.Base(filename), filepath.Ext(filename)), Seed: 1}
 	d.value(root, "", reflect.ValueOf(&s).Elem())
 	if needsProducers && len(s.Producers) == 0 {
-		d.adopt(sim.Mistake{Path: "producers", Cause: `a scenario needs "producers", with at least one entry`})
+		d.adopt(sim.Mistake{Path: "producers", Cause: `a scenario needs "producers", with at least one entry; only "kafkasim serve" does without`})
 	}
 	d.readFiles(&s, filepath.Dir(filename))
 	if !d.full() {

@@ -46,17 +46,18 @@ its limit; 2 for bad input or usage.`,
   kafkasim show broker-crash > mine.yaml && kafkasim run mine.yaml --set acks=1`,
 		Version:       buildVersion(),
 		Args:          unknownCommand,
-		RunE:          pick,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(flagError)
+	addPicker(root)
 	root.AddGroup(
 		&cobra.Group{ID: groupWatch, Title: "Watch and learn:"},
 		&cobra.Group{ID: groupExperiment, Title: "Experiment:"},
 		&cobra.Group{ID: groupScenarios, Title: "Write scenarios:"},
 	)
 	root.AddCommand(
+		newPlayCommand(),
 		newRunCommand(),
 		newListCommand(),
 		newShowCommand(),

@@ -1,7 +1,58 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/tui"
 )
 
-func pick(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+func newPlayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "play FILE|NAME",
+		GroupID: groupWatch,
+		Short:   "Watch a scenario on the screen: pause, rewind, and add faults",
+		Long:    `Watch a scenario on the screen. It starts at once; "?" lists the keys.`,
+		Example: `  kafkasim play leader-change
+  kafkasim play playground --config producer.properties
+  kafkasim play mine.yaml --set linger.ms=100 --theme light`,
+		Args: needs(1, 1, `a scenario file, or a name that "kafkasim list" shows`),
+	}
+	changes, screen := addOverrides(cmd), addScreenFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := changes.load(args[0])
+		if err != nil {
+			return err
+		}
+		return withoutTerminal(tui.Play(cmd.Context(), s, *screen), report.CommandLine([]string{"run", args[0], "--log"}))
+	}
+	return cmd
+}
+
+// addPicker makes the list of scenarios what the bare command opens.
+func addPicker(root *cobra.Command) {
+	screen := addScreenFlags(root)
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		_ = screen
+		return withoutTerminal(tui.ErrNoTerminal, "kafkasim run linger-10s --log")
+	}
+}
+
+// addScreenFlags gives a command that opens the screen its flags.
+func addScreenFlags(cmd *cobra.Command) *tui.Options {
+	var options tui.Options
+	cmd.Flags().StringVar(&options.Theme, "theme", "", "the screen's `COLOURS`: dark, light or mono")
+	completeFlag(cmd, "theme", cobra.FixedCompletions([]string{"dark", "light", "mono"}, cobra.ShellCompDirectiveNoFileComp))
+	return &options
+}
+
+// withoutTerminal adds, if the screen could not open for want of a terminal, what to run instead.
+func withoutTerminal(err error, instead string) error {
+	if errors.Is(err, tui.ErrNoTerminal) {
+		return usageError{fmt.Errorf("%w; without one, use run:\n  %s", err, instead)}
+	}
+	return err
+}
