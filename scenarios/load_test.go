@@ -45,19 +45,21 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 		return s
 	}
 	replaced := func(pattern, by string) string { return regexp.MustCompile(pattern).ReplaceAllString(clean, by) }
-	upper := func(pattern string) string { return regexp.MustCompile(pattern).ReplaceAllStringFunc(clean, strings.ToUpper) }
+	upper := func(pattern string) string {
+		return regexp.MustCompile(pattern).ReplaceAllStringFunc(clean, strings.ToUpper)
+	}
 	for name, saved := range map[string]string{
-		"BOM":            "\ufeff" + clean,
-		"UTF-16LE":       utf16(unicode.LittleEndian),
-		"UTF-16BE":       utf16(unicode.BigEndian),
-		"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
-		"markers":        "---\n" + clean + "---\n",
-		"blank lines":    strings.ReplaceAll(clean, "\n", "  \n\n"),
-		"unended":        strings.TrimSpace(clean),
-		"quoted numbers": replaced(`: (\d[\w.]*|true|false)\b`, `: "$1"`),
-		"spaced units":   replaced(`(\d)(ms|us|Mbit|KiB)\b`, `$1 $2`),
-		"capital keys":   upper(`(?m)(^ *|, )[a-z_.]+:`),
-		"capital words":  upper(`(do|dist|api|event|arrivals|fill): \w+`),
+		"BOM":             "\ufeff" + clean,
+		"UTF-16LE":        utf16(unicode.LittleEndian),
+		"UTF-16BE":        utf16(unicode.BigEndian),
+		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"markers":         "---\n" + clean + "---\n",
+		"blank lines":     strings.ReplaceAll(clean, "\n", "  \n\n"),
+		"unended":         strings.TrimSpace(clean),
+		"quoted numbers":  replaced(`: (\d[\w.]*|true|false)\b`, `: "$1"`),
+		"spaced units":    replaced(`(\d)(ms|us|Mbit|KiB)\b`, `$1 $2`),
+		"capital keys":    upper(`(?m)(^ *|, )[a-z_.]+:`),
+		"capital words":   upper(`(do|dist|api|event|arrivals|fill): \w+`),
 		"lower-case code": strings.ReplaceAll(clean, "NOT_ENOUGH_REPLICAS", "not_enough_replicas"),
 	} {
 		if diff := cmp.Diff(want, mustParse(t, everyKey, saved)); diff != "" {

@@ -54,7 +54,11 @@ func encode(v reflect.Value) *yaml.Node {
 		keys := v.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 		for _, key := range keys {
-			n.Content = append(n.Content, encode(key), encode(v.MapIndex(key)))
+			name := encode(key)
+			if strings.ContainsAny(name.Value, "=:\n") {
+				name.Style = yaml.DoubleQuotedStyle // or it is taken for a key and value run together
+			}
+			n.Content = append(n.Content, name, encode(v.MapIndex(key)))
 		}
 	case reflect.Struct:
 		n.Content = encodeFields(v)

@@ -25,7 +25,7 @@ func marshalled(t interface{ Fatal(...any) }, s sim.Scenario) string {
 func TestASavedScenarioRunsAlikeFromAnyFolder(t *testing.T) {
 	s := mustParse(t, everyKey, fileText(t, everyKey))
 	file := marshalled(t, s)
-	if strings.Contains(file, "config_file") || strings.Contains(file, "ssl.key.password: ") || !strings.Contains(file, "compression.type: lz4") {
+	if strings.Contains(file, "config_file") || strings.Contains(file, "secret") || !strings.Contains(file, "compression.type: lz4") {
 		t.Errorf("the settings of config_file should be written out, without its secrets:\n%s", file)
 	}
 	t.Chdir(t.TempDir())
@@ -42,7 +42,9 @@ func TestAnyTextAndNumberSurviveSaving(t *testing.T) {
 	awkward := rapid.SampledFrom([]string{"", "null", "~", "<<", "true", "1.0", " a", "a ", "a\n", "\na", "a\n\n b\n", "a \nb", "a: b", "#", "- a", "a=b", "a:b", "\xff", "\ufeff", "[red]订单"})
 	words := rapid.OneOf(rapid.StringN(0, 20, 100), awkward)
 	rapid.Check(t, func(t *rapid.T) {
-		micros := func(label string) time.Duration { return time.Duration(rapid.Int64Range(0, 1e12).Draw(t, label)) * time.Microsecond }
+		micros := func(label string) time.Duration {
+			return time.Duration(rapid.Int64Range(0, 1e12).Draw(t, label)) * time.Microsecond
+		}
 		step := sim.Step{
 			Do: sim.StepSend, Topic: "t" + words.Draw(t, "topic"), Count: 1, Rate: rapid.Float64Range(0.001, 1e6).Draw(t, "rate"),
 			Keys:    sim.Keys{List: rapid.SliceOfN(words, 1, 3).Draw(t, "keys")},

@@ -31,7 +31,7 @@ producers:
       - do: repeat
         times: 2
         steps:
-          - {do: send, topic: audit, count: 3, keys: [a, b], fill: {file: every-key.properties}}
+          - {do: send, topic: audit, count: 3, keys: [a, b], fill: {file: every-key.txt}}
           - {do: flush}
           - {do: sleep, for: 50ms}
       - do: parallel

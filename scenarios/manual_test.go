@@ -1,0 +1,159 @@
+package scenarios
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/configdef"
+	"github.com/kafkasim/kafkasim/internal/golden"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+const manual = "../docs/scenarios.md"
+
+func TestTheManualsExamplesPass(t *testing.T) {
+	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(fileText(t, manual), -1)
+	if len(examples) == 0 {
+		t.Fatal("no examples")
+	}
+	for i, example := range examples {
+		mustPass(t, mustParse(t, fmt.Sprint("example ", i+1), example[1]))
+	}
+}
+
+func TestTheManualNamesEveryFieldOfTheReport(t *testing.T) {
+	page := fileText(t, manual)
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[sim.Result]()) {
+		if name := f.Tag.Get("expr"); name != "" && name != "-" && !strings.Contains(page, code(name)) {
+			t.Errorf("%s is not explained", name)
+		}
+	}
+}
+
+func TestTheManualsListsAreCurrent(t *testing.T) {
+	for name, parts := range map[string][]string{
+		"keys": {
+			keyTable[sim.Scenario](t, "top level"), keyTable[sim.Cluster](t, "in `cluster`"),
+			keyTable[sim.Topic](t, "of a topic"), keyTable[sim.Producer](t, "of a producer"),
+			"Serializers: " + code(producer.SerializerNames()...) + ". Interceptors: " + code(producer.InterceptorNames()...) + ".\n",
+		},
+		"steps":     {formTable(sim.StepForms()), keyTable[sim.Step](t, "of a step"), keyTable[sim.Thread](t, "of a thread")},
+		"actions":   {formTable(sim.ActionForms()), keyTable[sim.Action](t, "of an entry")},
+		"events":    {keyTable[sim.Trigger](t, "in `on`"), eventTable()},
+		"scenarios": {scenarioTable()},
+		"settings":  settingLists(),
+		"limits":    {limitTable()},
+	} {
+		golden.Section(t, manual, name, strings.Join(parts, "\n"))
+	}
+}
+
+func code(names ...string) string { return "`" + strings.Join(names, "`, `") + "`" }
+
+func table(rows [][]string) string {
+	var b strings.Builder
+	for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, len(rows[0]))) {
+		b.WriteString("| " + strings.Join(row, " | ") + " |\n")
+	}
+	return b.String()
+}
+
+func keyTable[T any](t *testing.T, where string) string {
+	rows := [][]string{{where, "meaning"}}
+	for _, f := range fieldsOf(reflect.TypeFor[T]()) {
+		meaning := describe(reflect.TypeFor[T](), f)
+		if meaning == "" {
+			t.Errorf("%s needs a doc tag", f.Name)
+		}
+		rows = append(rows, []string{code(f.key), meaning})
+	}
+	return table(rows)
+}
+
+func formTable[K sim.StepKind | sim.ActionKind](forms []sim.Form[K]) string {
+	rows := [][]string{{"`do`", "keys", "what happens"}}
+	for _, form := range forms {
+		var keys []string
+		for _, key := range form.Required {
+			keys = append(keys, "**"+code(key)+"**")
+		}
+		for _, key := range form.Optional {
+			keys = append(keys, code(key))
+		}
+		rows = append(rows, []string{code(string(form.Do)), strings.Join(keys, ", "), form.About})
+	}
+	return table(rows)
+}
+
+func eventTable() string {
+	rows := [][]string{{"level", "events"}}
+	for level, name := range []string{"detail", "info", "notice", "warning", "failure"} {
+		var names []string
+		for _, kind := range sim.EventKinds(sim.LevelDetail) {
+			if kind.Level() == sim.Level(level) {
+				names = append(names, kind.String())
+			}
+		}
+		rows = append(rows, []string{name, code(names...)})
+	}
+	return table(rows)
+}
+
+func scenarioTable() string {
+	rows := [][]string{{"name", "shows"}}
+	for _, e := range Catalogue() {
+		if e.Fixes == "" && (e.Group == Basics || e.Group == Incidents) {
+			rows = append(rows, []string{code(e.Name), e.Summary})
+		}
+	}
+	return table(rows)
+}
+
+func settingLists() []string {
+	var simulated []string
+	for _, key := range configdef.Keys() {
+		if key.Simulated {
+			simulated = append(simulated, key.Name)
+		}
+	}
+	settings := func(where string, keys []broker.Key) string {
+		rows := [][]string{{where, "default", "meaning"}}
+		for _, key := range keys {
+			rows = append(rows, []string{code(key.Name), strings.ReplaceAll(key.Default, "9223372036854775807", "no limit"), key.Doc})
+		}
+		return table(rows)
+	}
+	return []string{
+		"A producer takes every key of the Java producer, with the defaults of its `version`. These affect a run: " + code(simulated...) + ".\n",
+		settings("of a topic", broker.TopicConfigKeys()), settings("of the brokers", broker.ConfigKeys()),
+	}
+}
+
+func limitTable() string {
+	return table([][]string{
+		{"what", "at most"},
+		{"the file, also with its aliases expanded", text.Bytes(MaxFileSize) + " and " + text.Plural(MaxValues, "value")},
+		{"nesting of lists and mappings", text.Count(MaxNesting)},
+		{"nesting of steps", text.Count(sim.MaxStepDepth)},
+		{"all `fill` files", text.Bytes(MaxFillFileSize)},
+		{"brokers", text.Count(sim.MaxBrokers)},
+		{"partitions in all", text.Count(sim.MaxPartitions)},
+		{"replicas in all", text.Count(sim.MaxReplicas)},
+		{"producers", text.Count(sim.MaxProducers)},
+		{"threads in all", text.Count(sim.MaxThreads)},
+		{"a record's value", text.Bytes(sim.MaxRecordSize)},
+		{"records in all", text.Count(sim.MaxRecords)},
+		{"steps in all, with repeats multiplied out", text.Count(sim.MaxSteps)},
+		{"actions in all, with `times` multiplied out", text.Count(sim.MaxFirings)},
+		{"`expect` lines", text.Count(sim.MaxExpectations) + ", of " + text.Plural(sim.MaxExpectationLength, "byte")},
+		{"a duration", fmt.Sprint(sim.MaxDuration.Hours()/24, " days")},
+		{"a name", text.Plural(sim.MaxNameLength, "byte")},
+	})
+}
