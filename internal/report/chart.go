@@ -263,7 +263,7 @@ func (ms marks) Plot(c draw.Canvas, p *plot.Plot) {
 	style.Color, style.XAlign, style.YAlign = colour, draw.XLeft, draw.YBottom
 	var free vg.Length
 	for _, m := range ms {
-		from, to := x(m.From), min(x(m.To), c.Max.X)
+		from, to := x(max(m.From, p.X.Min)), min(x(max(m.To, p.X.Min)), c.Max.X)
 		if from > c.Max.X {
 			continue
 		}

@@ -44,8 +44,8 @@ func Verdict(r *sim.Result) Cell {
 	}
 }
 
-// facts are what happened to the records, and at what cost.
-func (run *Run) facts() []Fact {
+// Facts are what happened to the records, and at what cost.
+func (run *Run) Facts() []Fact {
 	r := run.Result
 	facts := []Fact{recordsFact(r), auditFact(r)}
 	facts = append(facts, run.errorFacts("errors", r.Errors, "record")...)

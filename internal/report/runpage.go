@@ -38,7 +38,7 @@ func (run *Run) Page() (*Page, error) {
 	}
 	add(len(r.Expectations) > 0, Section{Title: "Expectations", Table: expectationsTable(r)})
 	add(r.Sent > 0, Section{Title: "Over time", Charts: run.History.charts(r.DurationMs / 1000)})
-	add(true, Section{Title: "Outcome", Facts: run.facts()})
+	add(true, Section{Title: "Outcome", Facts: run.Facts()})
 	add(len(run.History.moments) > 0, Section{Title: "What happened", Table: run.History.story()})
 	add(len(r.Producers) > 1, Section{Title: "Producers", Table: run.producersTable(mostRows)})
 	add(len(r.Partitions) > 0, Section{Title: "Partitions", Folded: len(r.Partitions) > mostListed, Table: partitionsTable(r)})

@@ -15,7 +15,7 @@ func (t *Terminal) Summary(run *Run) {
 		t.Item("", Plain, paragraph)
 	}
 	t.Lines("")
-	t.facts(append(run.facts(), settingNotes(run.Scenario)...))
+	t.facts(append(run.Facts(), settingNotes(run.Scenario)...))
 	if len(r.Producers) > 1 {
 		t.Lines("")
 		t.Table(run.producersTable(mostListed))
