@@ -195,7 +195,7 @@ func TestTheListOfMistakesIsBounded(t *testing.T) {
 	if ms, _ := errors.AsType[sim.Mistakes](err); len(ms) != sim.MaxMistakes || !strings.Contains(err.Error(), "may be more") {
 		t.Errorf("got %d mistakes", len(ms))
 	}
-	if _, err := Parse("f.yaml", make([]byte, MaxFileSize+1)); err == nil || !strings.Contains(err.Error(), "limit of 4 MiB") {
+	if _, err := Parse("f.yaml", make([]byte, MaxFileSize+1)); err == nil || !strings.Contains(err.Error(), "limit of 2 MiB") {
 		t.Errorf("a large file gives %v", err)
 	}
 }

@@ -15,16 +15,16 @@ import (
 
 // The limits of a scenario file. Those of what it describes are in package sim.
 const (
-	MaxFileSize     = 4 << 20  // also of the text that its aliases expand to
+	MaxFileSize     = 2 << 20  // also of the text that its aliases expand to
 	MaxNesting      = 64       // of lists and mappings
-	MaxValues       = 500_000  // with aliases expanded
+	MaxValues       = 250_000  // with aliases expanded
 	MaxFillFileSize = 16 << 20 // of all fill files together
 )
 
 // parseYAML returns the file's one document, once it is known to be within the limits.
 func parseYAML(source string) (*yaml.Node, *sim.Mistake) {
 	// The parser's tree is a hundred times the size of a dense list, so count before it is built.
-	if strings.Count(source, ",")+strings.Count(source, "\n") > 2*MaxValues {
+	if strings.Count(source, ",")+strings.Count(source, "\n")+strings.Count(source, "- ") > MaxValues {
 		return nil, &sim.Mistake{Cause: "the file holds more than the limit of " + text.Plural(MaxValues, "value")}
 	}
 	var root *yaml.Node

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/text"
-	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -132,47 +131,6 @@ func listed(label string, tone Tone, lines []string) (facts []Fact) {
 		facts = append(facts, fact(label, tone, "and %s more", text.Count(more)))
 	}
 	return facts
-}
-
-// settingsOf returns the settings of a producer that has been validated.
-func settingsOf(p sim.Producer) []producer.Setting {
-	config, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
-	if err != nil {
-		return nil
-	}
-	return config.Settings()
-}
-
-// settingNotes tells of settings that the client changes silently, and of those that have no effect.
-func settingNotes(s sim.Scenario) []Fact {
-	var changed, ignored, notes []string
-	add := func(list *[]string, line string) {
-		if len(*list) <= mostListed*mostListed && !slices.Contains(*list, line) {
-			*list = append(*list, line)
-		}
-	}
-	for _, p := range s.WithDefaults().Producers {
-		who := ""
-		if len(s.Producers) > 1 {
-			who = p.Name + ": "
-		}
-		keysByCause := map[string][]string{}
-		for _, setting := range settingsOf(p) {
-			if setting.Changed != "" {
-				add(&changed, fmt.Sprintf("%s%s is silently %s, as %s", who, setting.Key, setting.Value, setting.Changed))
-			}
-			if setting.Set && setting.Ignored != "" {
-				keysByCause[setting.Ignored] = append(keysByCause[setting.Ignored], setting.Key)
-			}
-		}
-		for _, cause := range slices.Sorted(maps.Keys(keysByCause)) {
-			add(&ignored, strings.Join(keysByCause[cause], ", ")+" ("+cause+")")
-		}
-		for _, note := range p.FileNotes {
-			add(&notes, note)
-		}
-	}
-	return slices.Concat(listed("changed", Caution, changed), listed("ignored", Faint, ignored), listed("note", Caution, notes))
 }
 
 // figuresHeader heads the columns of [figures].

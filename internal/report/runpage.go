@@ -73,53 +73,6 @@ func comparePartitions(a, b string) int {
 	return cmp.Or(strings.Compare(topicA, topicB), cmp.Compare(numberA, numberB))
 }
 
-// decisive are the settings that a reader of a post-mortem asks about, even at their defaults.
-var decisive = []string{
-	"acks", "batch.size", "buffer.memory", "compression.type", "delivery.timeout.ms", "enable.idempotence", "linger.ms",
-	"max.block.ms", "max.in.flight.requests.per.connection", "request.timeout.ms", "retries",
-}
-
-// SettingsTable lists the producers' decisive and changed settings, and those given to brokers and topics.
-func SettingsTable(s sim.Scenario) Table {
-	s = s.WithDefaults()
-	table := Table{Header: []string{"of", "setting", "value", "default"}}
-	last := ""
-	add := func(owner, key string, value Cell, byDefault string) {
-		if owner == last {
-			owner = ""
-		} else {
-			last = owner
-		}
-		table.Rows = append(table.Rows, append(Cells(owner, key), value, Cell{byDefault, Faint}))
-	}
-	for _, p := range s.Producers[:min(len(s.Producers), mostListed)] {
-		for _, setting := range settingsOf(p) {
-			owner := p.Name + ", client " + p.Version
-			switch {
-			case setting.Ignored != "":
-			case setting.Changed != "":
-				add(owner, setting.Key, Cell{setting.Value + " (silently)", Caution}, setting.Default)
-			case setting.Value != setting.Default:
-				add(owner, setting.Key, Cell{setting.Value, Strong}, setting.Default)
-			case slices.Contains(decisive, setting.Key):
-				add(owner, setting.Key, Cell{Text: setting.Value}, "")
-			}
-		}
-	}
-	addConfig := func(owner string, config sim.Config) {
-		for _, key := range slices.Sorted(maps.Keys(config)) {
-			add(owner, key, Cell{config[key], Strong}, "")
-		}
-	}
-	add("cluster", "brokers", Cell{Text: text.Count(s.Cluster.Brokers)}, "")
-	addConfig("cluster", s.Cluster.Config)
-	for _, t := range s.Topics[:min(len(s.Topics), mostListed)] {
-		add("topic "+t.Name, "partitions × replicas", Cell{Text: fmt.Sprintf("%d × %d", t.Partitions, t.Replication)}, "")
-		addConfig("topic "+t.Name, t.Config)
-	}
-	return table
-}
-
 // story lists the notable events, and says after the last of a kind how many more there were.
 func (h *History) story() Table {
 	table := Table{Header: []string{"seconds", "who", "what"}}
