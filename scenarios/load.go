@@ -93,10 +93,14 @@ func read(filename string, r io.Reader, needsProducers bool) (sim.Scenario, erro
 			d.adopt(m)
 		}
 	}
-	if len(d.mistakes) > 0 {
-		return sim.Scenario{}, inFileOrder(filename, d.mistakes)
+	if len(d.mistakes) == 0 {
+		return s, nil
 	}
-	return s, nil
+	// It is valid YAML and cannot be seen, so the mistakes that it causes would make no sense.
+	if invisible := noBreakSpace.in(source); invisible != nil {
+		d.mistakes = append(d.mistakes, *invisible)
+	}
+	return sim.Scenario{}, inFileOrder(filename, d.mistakes)
 }
 
 func inFileOrder(filename string, mistakes sim.Mistakes) sim.Mistakes {

@@ -54,38 +54,57 @@ func mistakeAt(n *yaml.Node, cause string) *sim.Mistake {
 	return &sim.Mistake{Line: n.Line, Column: n.Column, Cause: cause}
 }
 
+// slip is something that happens to text as it is pasted or typed, and that the parser either
+// does not see or blames on another line.
+type slip struct {
+	pattern *regexp.Regexp // the place is that of its last group
+	cause   string
+}
+
 var (
-	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	tabIndent     = regexp.MustCompile(`(?m)^ *\t`)
-	// A first line that is neither a comment, a key nor any other start of a document.
-	title = regexp.MustCompile(`^(?:[ \t]*(?:#.*)?\r?\n)*([^#\s{\[%-](?:[^:\n]|:\S)*)\n`)
-	// The parser does not say where it met a character that YAML forbids.
-	forbidden = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{84}\x{86}-\x{9f}]`)
+	noBreakSpace = slip{
+		regexp.MustCompile(`(?m)^ *(?:-|[^#"'\n]*:)?(\x{a0})`),
+		"this line has a no-break space, as text from web pages often does; replace it by an ordinary one",
+	}
+	slips = []slip{
+		{regexp.MustCompile(`([\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{84}\x{86}-\x{9f}])`), "this line holds a control character; save the file as UTF-8 text"},
+		{regexp.MustCompile("(?m)^(```)"), "this line is Markdown's fence round the scenario; remove it"},
+		noBreakSpace,
+		{regexp.MustCompile(`^(?:[ \t]*(?:#.*)?\r?\n)*([^#\s{\[%-](?:[^:\n]|:\S)*)\n`), `this line is not "key: value"; a title or a comment starts with #`},
+		{regexp.MustCompile(`(?m)^( *\t)\s*[^#\s]`), "this line is indented with a tab; YAML needs spaces"},
+	}
 )
+
+func (s slip) in(source string) *sim.Mistake {
+	at := s.pattern.FindStringSubmatchIndex(source)
+	if at == nil {
+		return nil
+	}
+	return &sim.Mistake{Line: strings.Count(source[:at[len(at)-2]], "\n") + 1, Cause: s.cause}
+}
+
+var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 // syntaxMistake puts the parser's complaint in terms of what people did.
 func syntaxMistake(source string, err error) *sim.Mistake {
 	parts := parserMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
-	cause := text.Truncate(parts[2], 200)
-	lineOf := func(offset int) int { return strings.Count(source[:offset], "\n") + 1 }
-
-	if at := forbidden.FindStringIndex(source); at != nil {
-		line, cause = lineOf(at[0]), "the file holds the control character "+text.Quote(source[at[0]:at[1]])+"; save it as UTF-8 text"
-	} else if strings.Contains(cause, "max depth") {
-		cause = tooDeep
-	} else if at := title.FindStringSubmatchIndex(source); at != nil {
-		line, cause = lineOf(at[2]), `this line is not "key: value"; a title or a comment starts with #`
-	} else if at := tabIndent.FindStringIndex(source); at != nil && (strings.Contains(cause, "tab ") || strings.Contains(cause, "cannot start any token")) {
-		line, cause = lineOf(at[0]), "this line is indented with a tab; YAML needs spaces"
-	} else if strings.Contains(cause, "mapping values are not allowed") {
-		cause = `a ": " is out of place here; check the indentation, or put quotes round text that holds one`
-	} else if strings.Contains(cause, "did not find expected key") || strings.Contains(cause, "expected '-'") {
-		cause = "the lines from here on are not indented alike, or text that starts with a quote or bracket goes on after it"
-	} else {
-		cause = "this is not valid YAML: " + cause
+	line, complaint := max(1, line), text.Truncate(parts[2], 200)
+	if strings.Contains(complaint, "max depth") {
+		return &sim.Mistake{Line: line, Cause: tooDeep}
 	}
-	return &sim.Mistake{Line: max(1, line), Cause: cause}
+	for _, s := range slips {
+		if mistake := s.in(source); mistake != nil {
+			return mistake
+		}
+	}
+	switch {
+	case strings.Contains(complaint, "mapping values are not allowed"):
+		complaint = `a ": " is out of place here; check the indentation, or put quotes round text that holds one`
+	case strings.Contains(complaint, "did not find expected key"), strings.Contains(complaint, "expected '-'"):
+		complaint = "the lines from here on are not indented alike, or text that starts with a quote or bracket goes on after it"
+	}
+	return &sim.Mistake{Line: line, Cause: "this is not valid YAML: " + complaint}
 }
 
 var tooDeep = "lists and mappings are nested deeper than the limit of " + strconv.Itoa(MaxNesting)
