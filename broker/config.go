@@ -38,12 +38,14 @@ type Config struct {
 	ReplicaFetchMaxBytes int
 	ReplicaResponseBytes int
 
-	RequestMaxBytes    int
-	RequestTimeout     time.Duration
-	ConnectionsMaxIdle time.Duration
-	ProducerExpiration time.Duration
-	QuotaWindows       int
-	QuotaWindowSeconds int
+	SocketSendBuffer    int
+	SocketReceiveBuffer int
+	RequestMaxBytes     int
+	RequestTimeout      time.Duration
+	ConnectionsMaxIdle  time.Duration
+	ProducerExpiration  time.Duration
+	QuotaWindows        int
+	QuotaWindowSeconds  int
 
 	TransactionMaxTimeout   time.Duration
 	TransactionCleanup      time.Duration

@@ -93,6 +93,10 @@ var brokerSettings = append([]setting[Config]{
 	{Key{"replica.fetch.response.max.bytes", "10485760", "the most that one fetch copies in all"},
 		whole(0, math.MaxInt32, func(c *Config) *int { return &c.ReplicaResponseBytes })},
 
+	{Key{"socket.send.buffer.bytes", "102400", "a client connection's send buffer; -1 leaves it to the system"},
+		whole(-1, math.MaxInt32, func(c *Config) *int { return &c.SocketSendBuffer })},
+	{Key{"socket.receive.buffer.bytes", "102400", "its receive buffer, which caps what a client sends in one round trip"},
+		whole(-1, math.MaxInt32, func(c *Config) *int { return &c.SocketReceiveBuffer })},
 	{Key{"socket.request.max.bytes", "104857600", "a larger request closes its connection"},
 		whole(1, math.MaxInt32, func(c *Config) *int { return &c.RequestMaxBytes })},
 	{Key{"request.timeout.ms", "30000", "when a broker gives up on a request to another broker"},

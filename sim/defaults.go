@@ -19,7 +19,6 @@ const (
 // WithDefaults spells out the defaults of the scenario, its cluster, its topics and its producers.
 // It does not change s.
 func (s Scenario) WithDefaults() Scenario {
-	s.Seed = cmp.Or(s.Seed, 1)
 	s.Limit = cmp.Or(s.Limit, 24*time.Hour)
 
 	c := &s.Cluster

@@ -1,6 +1,14 @@
 package sim
 
-import "time"
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
 
 // DistKind names the shape of a [Distribution].
 type DistKind string
@@ -48,4 +56,56 @@ func (d Distribution[T]) or(fallback T) Distribution[T] {
 		return Fixed(fallback)
 	}
 	return d
+}
+
+// Draw yields the next quantity. A time is rounded to whole microseconds, which also hides the last
+// bits of floating point, in which processors differ.
+func (d *Distribution[T]) Draw(source *rand.PCG) T {
+	if d.Dist == DistConstant || d.Dist == "" {
+		return d.Value - d.Value%d.unit()
+	}
+	unit, most := d.unit(), float64(MaxDuration)
+	if unit == 1 {
+		most = MaxRecordSize
+	}
+	x := d.draw(source)
+	if !(x > 0) {
+		return 0
+	}
+	return T(math.Round(min(x, most)/float64(unit))) * unit
+}
+
+func (*Distribution[T]) unit() T {
+	var unit T = 1
+	if _, isTime := any(unit).(time.Duration); isTime {
+		unit = T(clock.Tick)
+	}
+	return unit
+}
+
+// normalP99 is the 99th percentile of the standard normal distribution.
+const normalP99 = 2.3263478740408408
+
+func (d *Distribution[T]) draw(source rand.Source) float64 {
+	switch d.Dist {
+	case DistUniform:
+		return distuv.Uniform{Min: float64(d.Min), Max: float64(d.Max), Src: source}.Rand()
+	case DistNormal:
+		return distuv.Normal{Mu: float64(d.Mean), Sigma: float64(d.StdDev), Src: source}.Rand()
+	case DistExponential:
+		return distuv.Exponential{Rate: 1 / float64(d.Mean), Src: source}.Rand()
+	case DistLogNormal:
+		mu := math.Log(float64(d.P50))
+		return distuv.LogNormal{Mu: mu, Sigma: (math.Log(float64(d.P99)) - mu) / normalP99, Src: source}.Rand()
+	default:
+		return distuv.Pareto{Xm: float64(d.Min), Alpha: d.Alpha, Src: source}.Rand()
+	}
+}
+
+// typical is a value in the middle of the distribution.
+func (d Distribution[T]) typical() T {
+	if d.Dist == DistUniform {
+		return d.Min + (d.Max-d.Min)/2
+	}
+	return max(d.Value, d.Mean, d.P50, d.Min)
 }

@@ -1,6 +1,10 @@
 package sim
 
-import "time"
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/sim/audit"
+)
 
 // Outcome is what the application was told about a record.
 type Outcome uint8
@@ -14,14 +18,15 @@ const (
 
 // Fate is what has become of one record.
 type Fate struct {
-	Number   int64
-	Producer string
-	SentAt   time.Duration // the last call of send() for it
-	Outcome  Outcome
-	DoneAt   time.Duration // when the application learned the outcome
-	Error    string        // the Java exception's simple name
-	Copies   []Copy        // in the leaders' logs
-	Lost     bool
+	Number     int64
+	Producer   string
+	SentAt     time.Duration // the last call of send() for it
+	Outcome    Outcome
+	DoneAt     time.Duration // when the application learned the outcome
+	Error      string        // the Java exception's simple name
+	Copies     []Copy        // in the leaders' logs
+	Lost       bool
+	Duplicated bool
 }
 
 // Copy is one place where a log holds a record.
@@ -44,3 +49,67 @@ const (
 	Failed           RecordClass = "failed"
 	FailedButWritten RecordClass = "failed_but_written"
 )
+
+// Glance is a cheap [World.Record]: it leaves Copies out, and takes Lost and Duplicated from the
+// last Snapshot.
+func (w *World) Glance(number int64) (Fate, bool) { return w.fate(number, w.counted.marks) }
+
+func (w *World) fate(number int64, marks []audit.Mark) (Fate, bool) {
+	if number < 0 || number >= w.book.Len() {
+		return Fate{}, false
+	}
+	e := w.book.Entry(number)
+	fate := Fate{Number: number, Producer: w.apps[e.App].spec.Name, SentAt: e.SentAt, Error: e.Exception}
+	if number < int64(len(marks)) {
+		fate.Lost, fate.Duplicated = marks[number]&audit.Lost != 0, marks[number]&audit.Duplicated != 0
+	}
+	if e.Outcome != audit.Pending {
+		fate.Outcome, fate.DoneAt = OutcomeFailed, e.SentAt+e.Latency
+	}
+	if e.Outcome == audit.Acked {
+		fate.Outcome = OutcomeAcked
+	}
+	return fate, true
+}
+
+// Record tells what has become of a record so far. It reads all logs.
+func (w *World) Record(number int64) (Fate, bool) {
+	f := w.audit()
+	fate, ok := w.fate(number, f.Marks)
+	if !ok {
+		return fate, false
+	}
+	for _, log := range f.logs {
+		for batch, visible := range auditLog(log).Read() {
+			for i, n := range batch.Numbers {
+				if n == number {
+					fate.Copies = append(fate.Copies, Copy{log.Topic, log.Partition, batch.Offset + int64(i), visible})
+				}
+			}
+		}
+	}
+	return fate, true
+}
+
+var marksByClass = map[RecordClass]audit.Mark{
+	Lost: audit.Lost, Duplicated: audit.Duplicated, Reordered: audit.Reordered, FailedButWritten: audit.FailedButWritten,
+}
+
+// Records lists the numbers of the first records of a class, at most limit of them.
+func (w *World) Records(class RecordClass, limit int) []int64 {
+	if class == Slowest {
+		return w.book.Slowest(limit)
+	}
+	belongs := func(number int64) bool { return w.book.Entry(number).Outcome >= audit.Failed }
+	if class != Failed {
+		marks, mark := w.audit().Marks, marksByClass[class]
+		belongs = func(number int64) bool { return marks[number]&mark != 0 }
+	}
+	var numbers []int64
+	for number := int64(0); number < w.book.Len() && len(numbers) < limit; number++ {
+		if belongs(number) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}

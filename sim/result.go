@@ -22,7 +22,7 @@ type Result struct {
 	// Skipped lists the timeline's entries that had no effect, each with the cause.
 	Skipped []string `json:"skipped,omitempty" expr:"-"`
 	// Unknown counts records in the logs whose number could not be read; see [Options.RecordNumber].
-	// While it is above zero, the audit cannot tell what was lost.
+	// While it is above zero, the audit's figures are only lower bounds, and no expectation about them holds.
 	Unknown int64 `json:"unknown,omitempty" expr:"unknown"`
 	// Violations lists what must never happen under any configuration, such as a second callback for
 	// one send() or replicas that differ below the high watermark. An entry is a bug in kafkasim.
@@ -43,6 +43,8 @@ type Totals struct {
 	Reordered        int64 `json:"reordered" expr:"reordered"`                   // acked, and behind an acked record that was sent later
 	FailedButWritten int64 `json:"failed_but_written" expr:"failed_but_written"` // reported as failed, yet in a log
 	Visible          int64 `json:"visible" expr:"visible"`                       // what a read_committed consumer gets, copies included
+	// TornTransactions counts transactions whose acked records are visible only in part.
+	TornTransactions int64 `json:"torn_transactions" expr:"torn_transactions"`
 
 	Errors       map[string]int64 `json:"errors" expr:"errors"`           // failed records by the Java exception's simple name
 	CallErrors   map[string]int64 `json:"call_errors" expr:"call_errors"` // the same for flush, close and the transaction calls

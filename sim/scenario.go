@@ -8,7 +8,7 @@ import "time"
 type Scenario struct {
 	Name      string        `yaml:"name,omitempty"`
 	About     string        `yaml:"about,omitempty"`
-	Seed      int64         `yaml:"seed,omitempty"`  // default 1
+	Seed      int64         `yaml:"seed,omitempty"`  // 0 is a seed like any other; a file without one has 1
 	Limit     time.Duration `yaml:"limit,omitempty"` // of simulated time; default 24h
 	Cluster   Cluster       `yaml:"cluster,omitempty"`
 	Topics    []Topic       `yaml:"topics,omitempty"`

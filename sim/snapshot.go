@@ -1,16 +1,22 @@
 package sim
 
-import "time"
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/producer"
+)
 
 // Snapshot is the state of a run at one instant, as plain data that later steps do not change.
 type Snapshot struct {
 	Now      time.Duration
 	Phase    Phase
 	Counters Counters
-	Apps     []AppView // in the scenario's order
-	Frames   []Frame   // on the wire or waiting in a socket buffer; at most a few for each connection
-	Messages []Message // between brokers and the controller; at most maxMessageViews
-	Faults   []Fault   // in force now
+	Cluster  *broker.View // nil when the cluster is a real one
+	Apps     []AppView    // in the scenario's order
+	Frames   []Frame      // on the wire or waiting in a socket buffer; at most a few for each connection
+	Messages []Message    // between brokers and the controller; at most maxMessageViews
+	Faults   []Fault      // in force now
 }
 
 // Phase is how far a run has come.
@@ -24,7 +30,8 @@ const (
 )
 
 // Counters are the running totals. Lost and Duplicated are provisional until the run has ended:
-// they count acked records that no replica holds any more, and extra copies in the leaders' logs.
+// they count records that a broker acknowledged and the leaders' logs lack, and extra copies in those
+// logs. In a very large run they are brought up to date only now and then.
 type Counters struct {
 	Sent, Acked, Failed, Lost, Duplicated int64
 }
@@ -45,9 +52,10 @@ type AppView struct {
 	Name                string
 	State               AppState
 	Sent, Acked, Failed int64
-	Rate                float64       // of the send step that is running; 0 if none is, or if it runs flat out
-	Threads             []ThreadView  // the main thread first; at most maxThreadViews
-	CallbacksUntil      time.Duration // after Now while the sender thread is busy with callbacks
+	Rate                float64        // of the send step that is running; 0 if none is, or if it runs flat out
+	Producer            *producer.View // nil before it is constructed
+	Threads             []ThreadView   // the main thread first; at most maxThreadViews
+	CallbacksUntil      time.Duration  // after Now while the sender thread is busy with callbacks
 }
 
 // ThreadState says what an application thread is doing.
@@ -69,10 +77,11 @@ type ThreadView struct {
 	Name   string
 	State  ThreadState
 	Step   StepKind
-	Reason Reason        // why a blocked call waits
-	Since  time.Duration // when it entered this state
-	Until  time.Duration // when it wakes at the latest; Never if only an event can wake it
-	Last   SentRecord    // the record in send() now, or else the one before
+	Call   producer.CallView // its current or last call to the producer
+	Reason Reason            // why a blocked call waits
+	Since  time.Duration     // when it entered this state
+	Until  time.Duration     // when it wakes at the latest; Never if only an event can wake it
+	Last   SentRecord        // the record in send() now, or else the one before
 }
 
 // SentRecord describes a record as the application handed it to send().
@@ -94,6 +103,7 @@ type Frame struct {
 	Response    bool
 	API         int16
 	Correlation int32
+	Code        int16 // the first error in a response to Produce
 	Bytes       int
 	SentAt      time.Duration
 	ArrivesAt   time.Duration // Never while a cut holds it; past while it waits to be read
@@ -108,9 +118,9 @@ type Message struct {
 	ArrivesAt time.Duration // Never while a cut holds it
 }
 
-// Fault is an action whose effect lasts.
+// Fault is an entry of the timeline that has fired.
 type Fault struct {
 	Action Action // with its broker filled in
 	Since  time.Duration
-	Until  time.Duration // Never if nothing will undo it
+	Until  time.Duration // Since if its effect does not last; Never if nothing will undo it
 }

@@ -8,74 +8,215 @@ package sim
 import (
 	"context"
 	"errors"
-	"math"
+	"slices"
 	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/audit"
+	"github.com/kafkasim/kafkasim/sim/clock"
+	"github.com/kafkasim/kafkasim/sim/network"
 )
 
 // Never is the time of something that will not happen.
-const Never time.Duration = math.MaxInt64
+const Never = timing.Never
 
-// Options are what a run takes from Go code, beside its scenario.
-type Options struct {
-	// RecordNumber reads a record's number back from its bytes in a log.
-	RecordNumber func(key, value []byte) (number int64, ok bool)
-	// PayloadWindow is how many bytes of recent batches the brokers keep for inspection.
-	PayloadWindow int
-}
+// ErrOver is the answer to an action that comes after the applications and the timeline are done.
+var ErrOver = errors.New("the run is over")
 
 // World is a run in progress. It is not safe for concurrent use.
-type World struct{}
+type World struct {
+	given    Scenario // with what Act has added
+	scenario Scenario // as given at first, with its defaults
+	options  Options
 
-var errUnfinished = errors.New("sim: not built yet")
+	clock     clock.Clock
+	bus       event.Bus
+	net       *network.Network
+	cluster   *broker.Cluster
+	machines  []*machine // by node id: the controller's, then the brokers'
+	addresses map[string]*address
+	outsiders map[string]*network.Node
+
+	apps       []*application
+	appsByName map[string]*application
+	openApps   int
+	process    producer.Process
+	book       *audit.Book
+	nextNumber decimal
+	acked      map[string]*ackedByPartition // by topic
+	recompress bool                         // a broker may compress what producers did not
+
+	timeline timeline
+	ending   ending
+	expect   []*expectation
+	counted  counted
+}
 
 // Run plays the scenario to its end.
-func Run(ctx context.Context, s Scenario, o Options) (*Result, error) { return nil, errUnfinished }
+func Run(ctx context.Context, s Scenario, o Options) (*Result, error) {
+	w, err := New(s, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.RunUntil(ctx, Never); err != nil {
+		return nil, err
+	}
+	return w.Result(), nil
+}
 
-// New sets a run up at time 0.
-func New(s Scenario, o Options) (*World, error) { return nil, errUnfinished }
+// New sets a run up at time 0. If the scenario is wrong, the error is its [Mistakes].
+// The run reads the scenario's slices and maps as it goes, so the caller must leave them alone.
+func New(s Scenario, o Options) (*World, error) {
+	err := s.validateStructure()
+	w := &World{given: s, options: o, nextNumber: decimal("0")}
+	if err == nil {
+		err = w.build()
+	}
+	if err != nil {
+		if mistakes := s.Validate(); mistakes != nil {
+			return nil, mistakes // they say where, and there may be more
+		}
+		return nil, err
+	}
+	return w, nil
+}
 
-// CheckExpectation reports why an expect line cannot be compiled, if it cannot.
-func CheckExpectation(line string) error { return nil }
+func (w *World) build() (err error) {
+	w.scenario = w.given.WithDefaults()
+	w.given.Timeline = slices.Clip(w.given.Timeline)
+	if w.options.Epoch.IsZero() {
+		w.options.Epoch = defaultEpoch
+	}
+	if w.expect, err = compileExpectations(w.scenario.Expect); err != nil {
+		return err
+	}
+	c := &w.scenario.Cluster
+	w.net = network.New(&w.clock, network.Config{
+		Seed:           w.scenario.Seed,
+		BitsPerSecond:  int64(c.Bandwidth),
+		ClientLatency:  &c.Latency,
+		ClusterLatency: &c.ReplicationLatency,
+		Forgotten:      w.reportForgotten,
+	})
+	if err := w.buildApplications(); err != nil {
+		return err
+	}
+	if err := w.buildCluster(); err != nil {
+		return err
+	}
+	w.timeline.world = w
+	for i := range w.scenario.Timeline {
+		w.timeline.add(&w.scenario.Timeline[i])
+	}
+	w.armEnding()
+	return nil
+}
 
 // Now is the simulated time.
-func (w *World) Now() time.Duration { return 0 }
+func (w *World) Now() time.Duration { return w.clock.Now() }
 
 // NextAt is when the next thing happens, or Never.
-func (w *World) NextAt() time.Duration { return Never }
-
-// Step plays the next thing that happens. It reports false once the run has ended.
-func (w *World) Step() bool { return false }
-
-// RunUntil plays everything up to and including time t, and leaves Now at t unless the run ends
-// before. It returns early after Interrupt, or with the context's error.
-func (w *World) RunUntil(ctx context.Context, t time.Duration) error { return nil }
-
-// Interrupt, called by a watcher, makes RunUntil return once the current instant is played out.
-func (w *World) Interrupt() {}
+func (w *World) NextAt() time.Duration {
+	if w.Done() {
+		return Never
+	}
+	return w.clock.Next()
+}
 
 // Done reports whether the run has ended.
-func (w *World) Done() bool { return true }
+func (w *World) Done() bool { return w.ending.phase == Ended }
 
-// Watch calls see for each later event of the given kinds, until stop is called.
-func (w *World) Watch(kinds []EventKind, see func(*Event)) (stop func()) { return func() {} }
+// Phase says how far the run has come.
+func (w *World) Phase() Phase { return w.ending.phase }
 
-// Act enters the action into the timeline at Now plus one microsecond.
-func (w *World) Act(a Action) error { return errUnfinished }
+// Step plays the next thing that happens. It reports false if there is none.
+func (w *World) Step() bool {
+	at := w.NextAt()
+	if at == Never {
+		return false
+	}
+	w.clock.SetHorizon(at)
+	w.clock.Step()
+	return true
+}
 
-// Scenario is the scenario as given, with the entries that Act has added.
-func (w *World) Scenario() Scenario { return Scenario{} }
+// stepsPerLook is how many steps RunUntil makes between two looks at its context.
+const stepsPerLook = 256
 
-// Snapshot gathers the state of the run.
-func (w *World) Snapshot() *Snapshot { return nil }
+// RunUntil plays everything up to and including time t, and leaves Now at t unless the run ends
+// before. It returns early after [World.Interrupt], or with the context's error.
+func (w *World) RunUntil(ctx context.Context, t time.Duration) error {
+	if t != Never {
+		t -= t % clock.Tick
+	}
+	w.clock.SetHorizon(t)
+	for steps := 0; !w.Done(); steps++ {
+		if at := w.clock.Next(); at > w.clock.Horizon() || at == Never {
+			w.clock.Skip(w.clock.Horizon())
+			break
+		}
+		if steps%stepsPerLook == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		w.clock.Step()
+	}
+	return nil
+}
 
-// FrameBytes copies a frame that is still on its way, or returns nil.
-func (w *World) FrameBytes(id uint64) []byte { return nil }
+// Interrupt, called by a watcher, makes RunUntil return once the current instant is played out.
+func (w *World) Interrupt() { w.clock.SetHorizon(w.Now()) }
 
-// Result is the report. Before the run has ended it is provisional.
-func (w *World) Result() *Result { return nil }
+// Watch calls see for each later event of the given kinds, until stop is called. The watcher may
+// call Act and Interrupt, but must not step the run.
+func (w *World) Watch(kinds []EventKind, see func(*Event)) (stop func()) {
+	return w.bus.Watch(kinds, see)
+}
 
-// Record tells what has become of a record so far.
-func (w *World) Record(number int64) (Fate, bool) { return Fate{}, false }
+// Act enters the action into the timeline: at Now plus one microsecond, unless its At is later.
+func (w *World) Act(a Action) error {
+	if w.Phase() != Running {
+		return ErrOver
+	}
+	a.At = max(a.At, w.Now()+clock.Tick)
+	s := w.given
+	s.Timeline = append(s.Timeline, a)
+	if err := s.validateStructure(); err != nil {
+		return err
+	}
+	if err := checkTopicConfig(a.Config); err != nil {
+		return err
+	}
+	w.given = s
+	w.timeline.add(&a)
+	return nil
+}
 
-// Records lists the numbers of the first records of a class, at most limit of them.
-func (w *World) Records(class RecordClass, limit int) []int64 { return nil }
+// Scenario is the scenario as given, with the entries that Act has added. It replays to the same digest.
+func (w *World) Scenario() Scenario {
+	s := w.given
+	s.Timeline = slices.Clone(s.Timeline)
+	return s
+}
+
+// Cluster gives the brokers, for reading their logs between steps. To change them, use Act.
+func (w *World) Cluster() *broker.Cluster { return w.cluster }
+
+// Producer gives an application's producer, for reading between steps; nil before it is constructed.
+func (w *World) Producer(name string) *producer.RawProducer {
+	if app := w.appsByName[name]; app != nil {
+		return app.producer
+	}
+	return nil
+}
+
+// emit reports one of the simulator's own events.
+func (w *World) emit(e Event) {
+	e.At = w.Now()
+	if e.Topic == "" {
+		e.Partition = -1
+	}
+	w.bus.Emit(e)
+}

@@ -24,6 +24,9 @@ type Config struct {
 	BitsPerSecond  int64   // of each node's link, in each direction
 	ClientLatency  Latency // where one end is a client
 	ClusterLatency Latency // between brokers and the controller
+
+	// Forgotten, if set, is told when a connection turns out to have passed the idle limit.
+	Forgotten func(client, server *Node, idle time.Duration)
 }
 
 // Network connects nodes on one clock.

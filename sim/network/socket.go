@@ -17,13 +17,13 @@ var (
 type Handler interface {
 	// Connected says that a dialled connection is open.
 	Connected()
-	// Received hands over the next frame, while the socket is reading. The handler owns the
-	// frame, and may give it to [Network.Recycle].
-	Received(frame []byte)
+	// Readable says that a whole frame has arrived.
+	Readable()
 	// Written says that the send buffer has taken the rest of a frame that Write left incomplete.
 	Written()
-	// Lost says that the peer refused or ended the connection. The socket is closed.
-	Lost(err error)
+	// Ended says that the peer refused or ended the connection. The frames that arrived before can
+	// still be read, and the handler must close the socket.
+	Ended(err error)
 }
 
 // Buffers are the sizes of a socket's buffers in bytes. A size below 1 leaves it to the system.
@@ -62,7 +62,6 @@ type Socket struct {
 	conn    *conn
 	in, out *stream
 	handler Handler
-	muted   bool
 	closed  bool
 }
 
@@ -100,8 +99,11 @@ func (c *conn) accept() {
 }
 
 func (c *conn) checkIdle() {
-	if c.net.clock.Now()-c.lastActive >= c.net.idleLimit {
+	if idle := c.net.clock.Now() - c.lastActive; idle >= c.net.idleLimit && !c.forgotten {
 		c.forgotten = true
+		if tell := c.net.config.Forgotten; tell != nil {
+			tell(c.up.path.from, c.up.path.to, idle)
+		}
 	}
 }
 
@@ -114,25 +116,16 @@ func (s *Socket) Write(frame []byte) (complete bool) {
 		s.conn.net.Recycle(frame)
 		return true
 	}
-	if s.in.ended != nil {
-		// Writing to a peer that has left draws a reset, which destroys what was still unread.
-		s.in.discardUnread()
-		s.in.wake()
-	}
 	return s.out.write(frame)
 }
 
-// Mute stops reading. What arrives waits in the receive buffer, and when that is full the peer's
-// writes stall. The end of the connection, too, is noticed only by reading.
-func (s *Socket) Mute() { s.muted = true }
+// Read takes the next whole frame out of the receive buffer, and says when its last byte arrived.
+// It returns nil if there is none. The caller owns the frame, and may give it to [Network.Recycle].
+// Frames that are not read fill the buffer, and then the peer's writes stall.
+func (s *Socket) Read() (frame []byte, arrived time.Duration) { return s.in.read() }
 
-// Unmute reads on.
-func (s *Socket) Unmute() {
-	s.muted = false
-	if in := s.in; in.received > in.consumed || in.ended != nil {
-		in.wake()
-	}
-}
+// Unread counts the whole frames in the receive buffer.
+func (s *Socket) Unread() int { return s.in.unread }
 
 // Close ends the connection after the frames that the send buffer has taken whole.
 func (s *Socket) Close() { s.end(fin) }
@@ -141,15 +134,12 @@ func (s *Socket) Close() { s.end(fin) }
 func (s *Socket) Reset() { s.end(reset) }
 
 func (s *Socket) end(how packetKind) {
-	if !s.closed {
-		s.release()
-		s.out.finish(how)
+	if s.closed {
+		return
 	}
-}
-
-func (s *Socket) release() {
 	s.closed = true
 	s.in.discardUnread()
+	s.out.finish(how)
 	c := s.conn
 	if c.client.closed && c.server.closed {
 		conns := c.net.conns

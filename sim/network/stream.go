@@ -27,10 +27,11 @@ type packet struct {
 }
 
 type frame struct {
-	bytes  []byte
-	end    int64
-	id     uint64
-	sentAt time.Duration
+	bytes     []byte
+	end       int64
+	id        uint64
+	sentAt    time.Duration
+	arrivedAt time.Duration
 }
 
 // ack is the receiver's progress on its way back to the sender. Acks pass a cut, so that a one-way
@@ -52,16 +53,16 @@ type stream struct {
 
 	// Positions, each at or behind the one before.
 	written, sent, received, consumed int64
-	known                             ack // what the sender has heard of the last two
+	told, known                       ack // what the receiver has said of the last two, and what the sender has heard
 
 	frames  fifo.Queue[frame] // not yet read
+	unread  int               // how many of them have arrived
 	packets fifo.Queue[packet]
 	acks    fifo.Queue[ack]
 
 	blocked bool       // the last frame does not yet fit into the send buffer
 	ending  packetKind // follows the last byte; data while there is none to send
 	held    bool       // the first packet waits at a cut
-	ended   error      // what the receiver is told when it has read everything
 }
 
 func (st *stream) init(n *Network, p *path, sender, receiver *Socket) {
@@ -72,7 +73,7 @@ func (st *stream) init(n *Network, p *path, sender, receiver *Socket) {
 func (st *stream) write(bytes []byte) (complete bool) {
 	st.net.frames++
 	st.written += int64(len(bytes))
-	st.frames.Push(frame{bytes, st.written, st.net.frames, st.net.clock.Now()})
+	st.frames.Push(frame{bytes: bytes, end: st.written, id: st.net.frames, sentAt: st.net.clock.Now()})
 	st.pump()
 	st.blocked = st.written > st.known.received+st.sendBuffer
 	return !st.blocked
@@ -158,85 +159,85 @@ func (st *stream) dropBeyond(position int64) {
 }
 
 func (st *stream) discardUnread() {
-	for st.frames.Len() > 0 && st.frames.At(0).end <= st.received {
-		st.net.Recycle(st.frames.Pop().bytes)
+	for st.unread > 0 {
+		bytes, _ := st.read()
+		st.net.Recycle(bytes)
 	}
 }
 
-// wake has the receiver read at this instant, but not from inside its own call.
-func (st *stream) wake() { st.net.clock.SetBy(&st.timer, st.net.clock.Now()) }
-
-// arrive takes in the packets that are due, and lets the receiver read.
+// arrive takes in the packets that are due.
 func (st *stream) arrive() {
 	now := st.net.clock.Now()
-	received, consumed := st.received, st.consumed
 	for !st.held && st.packets.Len() > 0 {
 		if at := st.packets.At(0).at; at > now {
 			st.net.clock.SetBy(&st.timer, at)
-			break
+			return
 		}
 		if st.path.cut {
 			st.held = true
 			st.path.held = append(st.path.held, st.resume)
-			break
+			return
 		}
 		st.take(st.packets.Pop())
-	}
-	st.read()
-	if st.received > received || st.consumed > consumed {
-		st.acknowledge()
 	}
 }
 
 func (st *stream) take(p packet) {
-	r := st.receiver
-	switch p.kind {
-	case data:
-		st.received = p.end
-		if r.closed {
-			st.discardUnread()
-			st.consumed = st.received
-		}
-	case syn:
+	switch r := st.receiver; {
+	case p.kind == data:
+		st.receive(p.end)
+	case p.kind == syn:
 		r.conn.accept()
-	case synAck:
-		if !r.closed {
-			r.handler.Connected()
-		}
-	case refusal:
-		st.ended = ErrRefused
-	case fin:
-		st.ended = ErrClosed
-	case reset:
-		st.ended = ErrReset
+	case r.closed:
+	case p.kind == synAck:
+		r.handler.Connected()
+	case p.kind == refusal:
+		r.handler.Ended(ErrRefused)
+	case p.kind == fin:
+		r.handler.Ended(ErrClosed)
+	case p.kind == reset:
+		r.handler.Ended(ErrReset)
 	}
 }
 
-func (st *stream) read() {
-	r := st.receiver
-	for !r.muted && !r.closed {
-		if st.frames.Len() > 0 && st.frames.At(0).end <= st.received {
-			f := st.frames.Pop()
-			st.consumed = f.end
-			r.handler.Received(f.bytes)
-			continue
-		}
-		st.consumed = st.received // the start of a frame that is larger than the windows
-		if st.ended != nil {
-			r.release()
-			r.out.dropBeyond(r.out.sent)
-			r.handler.Lost(st.ended)
-		}
+func (st *stream) receive(end int64) {
+	st.received = end
+	before := st.unread
+	for st.unread < st.frames.Len() && st.frames.At(st.unread).end <= end {
+		st.frames.At(st.unread).arrivedAt = st.net.clock.Now()
+		st.unread++
+	}
+	if st.receiver.closed {
+		st.discardUnread()
+	} else if st.unread > before {
+		st.receiver.handler.Readable()
+	}
+	st.acknowledge()
+}
+
+func (st *stream) read() ([]byte, time.Duration) {
+	if st.unread == 0 {
+		return nil, 0
+	}
+	f := st.frames.Pop()
+	st.unread--
+	st.consumed = f.end
+	st.acknowledge()
+	return f.bytes, f.arrivedAt
+}
+
+// acknowledge tells the sender of any progress.
+func (st *stream) acknowledge() {
+	if st.unread == 0 {
+		// A process reads the start of its next frame as it comes, so a frame may exceed the buffers.
+		st.consumed = st.received
+	}
+	if st.told.received == st.received && st.told.consumed == st.consumed {
 		return
 	}
-}
-
-func (st *stream) acknowledge() {
 	at := timing.Add(st.net.clock.Now(), st.receiver.out.path.delay())
-	if n := st.acks.Len(); n > 0 {
-		at = max(at, st.acks.At(n-1).at)
-	}
-	st.acks.Push(ack{at, st.received, st.consumed})
+	st.told = ack{max(at, st.told.at), st.received, st.consumed}
+	st.acks.Push(st.told)
 	if st.sent < st.written {
 		st.awaitAck()
 	}

@@ -2,6 +2,7 @@ package network
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/timing"
@@ -38,7 +39,7 @@ func (n *Network) Frames(perStream int) iter.Seq[Frame] {
 
 func (st *stream) arrival(f *frame) time.Duration {
 	if f.end <= st.received {
-		return st.net.clock.Now()
+		return f.arrivedAt
 	}
 	for i := range st.packets.Len() {
 		if p := st.packets.At(i); p.end >= f.end && !st.path.cut {
@@ -46,4 +47,9 @@ func (st *stream) arrival(f *frame) time.Duration {
 		}
 	}
 	return timing.Never
+}
+
+// Quiet reports whether every connection has been closed at both ends, or forgotten on the way.
+func (n *Network) Quiet() bool {
+	return !slices.ContainsFunc(n.conns, func(c *conn) bool { return !c.forgotten })
 }

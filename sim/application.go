@@ -1,0 +1,240 @@
+package sim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/audit"
+	"github.com/kafkasim/kafkasim/sim/clock"
+	"github.com/kafkasim/kafkasim/sim/network"
+)
+
+// What threads cost on a JVM. Bursts of records are batched because the sender needs time to wake.
+const (
+	wakeTime = 50 * time.Microsecond // from being woken to running
+	passTime = 10 * time.Microsecond // a pass of the sender that is followed by another at once
+	callTime = clock.Tick            // any call to the producer
+)
+
+// application is a process with one producer, its sender thread, and the threads that call it.
+type application struct {
+	world     *World
+	index     int
+	spec      *Producer
+	config    *producer.Config
+	transport transport
+	producer  *producer.RawProducer
+	random    rand.PCG // for the time of serializers and callbacks
+	state     AppState
+
+	threads  []*thread // those that have not ended
+	main     *thread
+	started  int     // threads so far
+	caller   *thread // the one that is inside the producer now
+	rate     float64 // from set_rate
+	quitting bool    // it has been told to give up its steps
+
+	sender     clock.Timer
+	completion *producer.Completion // the batch whose callbacks are running
+	callback   producer.Callback
+	lastTopic  *ackedByPartition
+
+	closed     bool
+	endedAt    time.Duration // when close() returned, or the process died
+	maxBlock   time.Duration
+	callErrors map[string]int64
+}
+
+func (w *World) buildApplications() error {
+	specs := w.scenario.Producers
+	w.book = audit.NewBook(len(specs))
+	w.acked = map[string]*ackedByPartition{}
+	w.appsByName = make(map[string]*application, len(specs))
+	for i := range specs {
+		spec := &specs[i]
+		config, err := producer.ParseConfig(producer.Version(spec.Version), spec.Settings())
+		if err != nil {
+			return fmt.Errorf("producer %s: %w", spec.Name, err)
+		}
+		a := &application{world: w, index: i, spec: spec, config: config, random: clock.Stream(w.scenario.Seed, "application", spec.Name)}
+		a.transport = transport{
+			world:   w,
+			node:    network.Node{Name: spec.Name, Role: network.Client},
+			buffers: network.Buffers{Send: config.SendBufferBytes, Receive: config.ReceiveBufferBytes},
+		}
+		if config.Acks == 0 {
+			w.book.SetUnconfirmed(i)
+		}
+		a.callback, a.sender.Fire = a.completed, a.start
+		w.clock.Set(&a.sender, spec.Start.Truncate(clock.Tick))
+		w.apps = append(w.apps, a)
+		w.appsByName[spec.Name] = a
+	}
+	w.openApps = len(w.apps)
+	return nil
+}
+
+// start constructs the producer, and starts its sender and the main thread.
+func (a *application) start() {
+	w := a.world
+	env := producer.Env{
+		Name:       a.spec.Name,
+		Bootstrap:  a.transport.bootstrap(a.spec.Bootstrap),
+		Transport:  &a.transport,
+		Plugins:    w.options.plugins(a.spec),
+		WakeSender: a.wakeSender,
+		Epoch:      w.options.Epoch,
+		Seed:       clock.Seed(w.scenario.Seed, "producer", a.spec.Name),
+		Process:    &w.process,
+		Events:     &w.bus,
+	}
+	if d := &a.spec.SerializerTime; !d.IsZero() {
+		env.SerializeTime = func() time.Duration { return d.Draw(&a.random) }
+	}
+	var err error
+	if a.producer, err = producer.NewRaw(w.Now(), a.config, env); err != nil {
+		a.callFailed(err)
+		a.end(AppDead)
+		return
+	}
+	a.state, a.sender.Fire = AppRunning, a.runSender
+	a.wakeSender()
+	a.main = a.spawn("main", a.spec.Steps, nil)
+}
+
+func (a *application) wakeSender() {
+	if a.completion == nil && a.state == AppRunning {
+		a.world.clock.SetBy(&a.sender, a.world.Now()+wakeTime)
+	}
+}
+
+// runSender is the sender thread, from waking to sleeping.
+func (a *application) runSender() {
+	c := &a.world.clock
+	for {
+		if a.completion != nil && !a.runCallbacks() {
+			return
+		}
+		now := c.Now()
+		var next time.Duration
+		if a.completion, next = a.producer.RunSender(now); a.completion != nil {
+			continue
+		}
+		if next <= now {
+			next = now + passTime
+		}
+		c.SetBy(&a.sender, next)
+		return
+	}
+}
+
+// runCallbacks reports false if it has to wait for one that takes time.
+func (a *application) runCallbacks() bool {
+	c := &a.world.clock
+	for a.completion.Next(c.Now()) {
+		if d := &a.spec.CallbackTime; !d.IsZero() {
+			if end := c.Now() + d.Draw(&a.random); !c.Skip(end) {
+				c.Set(&a.sender, end)
+				return false
+			}
+		}
+	}
+	a.completion = nil
+	return true
+}
+
+// ackedByPartition counts a topic's acked records.
+type ackedByPartition struct {
+	topic  string
+	counts []int64
+}
+
+// completed is the application's callback.
+func (a *application) completed(m producer.RecordMetadata, err error) {
+	w := a.world
+	if err != nil {
+		outcome := audit.Failed
+		if a.caller != nil {
+			outcome = audit.Refused
+			a.caller.busy += a.spec.CallbackTime.Draw(&a.random)
+		}
+		w.book.Fail(m.ID, w.Now(), outcome, producer.ExceptionName(err))
+		return
+	}
+	w.book.Ack(m.ID, w.Now())
+	t := a.lastTopic
+	if t == nil || t.topic != m.Topic {
+		if t = w.acked[m.Topic]; t == nil {
+			t = &ackedByPartition{topic: m.Topic}
+			w.acked[m.Topic] = t
+		}
+		a.lastTopic = t
+	}
+	if missing := int(m.Partition) + 1 - len(t.counts); missing > 0 {
+		t.counts = append(t.counts, make([]int64, missing)...)
+	}
+	t.counts[m.Partition]++
+}
+
+func (a *application) callFailed(err error) {
+	if a.callErrors == nil {
+		a.callErrors = map[string]int64{}
+	}
+	a.callErrors[producer.ExceptionName(err)]++
+}
+
+// quit has the threads give up their steps, and another one close the producer.
+func (a *application) quit(timeout *time.Duration) {
+	a.quitting = true
+	for _, t := range a.threads {
+		t.nudge()
+	}
+	a.spawn("closer", []Step{{Do: StepClose, Timeout: timeout}}, nil).obliged = true
+}
+
+func (a *application) setRate(rate float64) {
+	a.rate = rate
+	for _, t := range a.threads {
+		if t.sending != nil && !t.obliged {
+			t.sending.pace.change(rate, a.world.Now())
+			t.nudge()
+		}
+	}
+}
+
+func (a *application) threadEnded(t *thread) {
+	last := a.threads[len(a.threads)-1]
+	a.threads[t.index], last.index = last, t.index
+	a.threads = a.threads[:len(a.threads)-1]
+	if len(a.threads) == 0 {
+		a.end(AppClosed)
+	}
+}
+
+// die ends the process with whatever its producer holds.
+func (a *application) die(reason event.Reason) {
+	w := a.world
+	told := w.book.Told(a.index)
+	w.emit(Event{Kind: event.ApplicationDied, Source: a.spec.Name, Reason: reason, Count: int(max(0, told.Sent-told.Acked-told.Failed))})
+	for _, t := range a.threads {
+		t.enter(ThreadDone)
+		w.clock.Stop(&t.timer)
+	}
+	a.threads = nil
+	a.end(AppDead)
+}
+
+func (a *application) end(state AppState) {
+	w := a.world
+	a.state = state
+	if !a.closed {
+		a.endedAt = w.Now()
+	}
+	w.clock.Stop(&a.sender)
+	a.transport.closeAll()
+	w.openApps--
+	w.checkEnd()
+}

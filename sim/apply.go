@@ -1,0 +1,82 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// apply carries out an action. An error says why it has no effect.
+func (w *World) apply(f *fault) error {
+	switch a := &f.action; a.Do {
+	case KillProducer, Send, SetRate, Flush, Close:
+		return w.appsByName[a.Producer].apply(a)
+	case Cut, Heal, Latency, DropIdle:
+		w.applyToNetwork(f)
+	case MoveLeader, Reassign, CreateTopic, DeleteTopic, AddPartitions, AlterTopic:
+		return w.applyToTopic(a)
+	case Quota:
+		w.timeline.setting(f, a.ProducerByteRate == 0, func(a *Action) {
+			w.cluster.SetQuota(cmp.Or(a, &Action{}).ProducerByteRate)
+		})
+	case RollingRestart:
+		w.restartInTurn(f, w.brokerMachines(a.Brokers))
+	case ChangeAddress:
+		for _, m := range w.brokerMachines(a.Brokers) {
+			m.changeAddress()
+		}
+	default:
+		return w.machines[a.Broker].apply(f)
+	}
+	return nil
+}
+
+func (w *World) applyToTopic(a *Action) error {
+	topic, partition, _ := SplitPartitionName(a.Partition)
+	switch a.Do {
+	case MoveLeader:
+		return w.cluster.MoveLeader(topic, partition, a.To.Broker)
+	case Reassign:
+		return w.cluster.Reassign(topic, partition, a.Replicas)
+	case CreateTopic:
+		t := Topic{Name: a.Topic, Partitions: a.Partitions, Replication: a.Replication, Config: a.Config}
+		return w.cluster.CreateTopic(t.withDefaults(w.scenario.Cluster.Brokers).forBroker())
+	case DeleteTopic:
+		return w.cluster.DeleteTopic(a.Topic)
+	case AddPartitions:
+		return w.cluster.AddPartitions(a.Topic, a.Partitions)
+	default:
+		return w.cluster.AlterTopic(a.Topic, a.Config)
+	}
+}
+
+func (a *application) apply(action *Action) error {
+	switch {
+	case a.state == AppNotStarted && action.Do != KillProducer && action.Do != SetRate:
+		return fmt.Errorf("%s has not started", a.spec.Name)
+	case a.state > AppRunning:
+		return fmt.Errorf("%s has ended", a.spec.Name)
+	}
+	switch action.Do {
+	case KillProducer:
+		a.die(event.ProcessKilled)
+	case SetRate:
+		a.setRate(action.Rate)
+	case Flush:
+		a.spawn("by-hand", []Step{{Do: StepFlush}}, nil).obliged = true
+	case Send:
+		step := Step{Do: StepSend, Topic: action.Topic, Count: int64(max(1, action.Count)), Size: action.Size}
+		if action.Key != nil {
+			step.Keys.List = []string{*action.Key}
+		}
+		a.spawn("by-hand", []Step{step}, nil).obliged = true
+	default:
+		if a.closed {
+			return errors.New("it is closed already")
+		}
+		a.quit(action.Timeout)
+	}
+	return nil
+}

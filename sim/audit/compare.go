@@ -1,0 +1,192 @@
+package audit
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/kafkasim/kafkasim/broker"
+)
+
+// Log is a partition's log as its leader has it.
+type Log struct {
+	Stable  int64 // a read_committed consumer stops at this offset
+	Batches iter.Seq[*broker.Batch]
+}
+
+// Mark is a set of findings about one record.
+type Mark uint8
+
+// The findings.
+const (
+	Written Mark = 1 << iota
+	Visible
+	Duplicated
+	Reordered
+	Lost
+	FailedButWritten
+)
+
+// Found counts the findings about one application's records.
+type Found struct {
+	Lost, Duplicated, Reordered, FailedButWritten, Visible int64
+	Unanswered                                             int64
+	TornTransactions                                       int64
+}
+
+// Findings is the outcome of an audit.
+type Findings struct {
+	Apps    []Found
+	InLog   []int64 // records in each log
+	Marks   []Mark  // by record number
+	Unknown int64   // records in the logs whose number is none of the book's
+	Foreign int64   // those of them that are visible
+	Digest  uint64
+}
+
+// Compare audits the logs. Unless the run has come to rest, records whose acknowledgement needed no
+// broker may still be on their way, and are not taken for lost.
+func (b *Book) Compare(logs []Log, atRest bool) *Findings {
+	f := &Findings{Apps: make([]Found, len(b.apps)), InLog: make([]int64, len(logs)), Marks: make([]Mark, b.count)}
+	latest := make([]latestAcked, len(b.apps))
+	for i, log := range logs {
+		b.readLog(f, i, log, latest)
+	}
+	b.judgeRecords(f, atRest)
+	return f
+}
+
+// latestAcked is the highest number among an application's acked records so far in a log.
+type latestAcked struct {
+	log    int
+	number int64
+}
+
+func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
+	digest := mix(f.Digest, uint64(index))
+	for batch, visible := range log.Read() {
+		digest = mix(digest, uint64(batch.Offset)<<2|uint64(batch.Marker))
+		if batch.Marker != broker.NoMarker {
+			continue
+		}
+		f.InLog[index] += int64(batch.Count)
+		unknown := int64(batch.Count)
+		for _, number := range batch.Numbers {
+			digest = mix(digest, uint64(number))
+			if uint64(number) >= uint64(b.count) {
+				continue
+			}
+			unknown--
+			r, mark := b.at(number), &f.Marks[number]
+			found := &f.Apps[r.producer()]
+			if visible {
+				found.Visible++
+				*mark |= Visible
+			}
+			if *mark&Written != 0 {
+				found.Duplicated++
+				*mark |= Duplicated
+				continue
+			}
+			*mark |= Written
+			if r.outcome() != Acked {
+				continue
+			}
+			if l := &latest[r.producer()]; l.log == index && l.number > number {
+				found.Reordered++
+				*mark |= Reordered
+			} else {
+				*l = latestAcked{index, number}
+			}
+		}
+		f.Unknown += unknown
+		if visible {
+			f.Foreign += unknown
+		}
+	}
+	f.Digest = digest
+}
+
+// Read yields each batch, and whether a read_committed consumer gets it.
+func (l Log) Read() iter.Seq2[*broker.Batch, bool] {
+	return func(yield func(*broker.Batch, bool) bool) {
+		var ends map[int64][]broker.Marker // of each producer's transactions, from the current one on
+		for batch := range l.Batches {
+			visible := batch.Offset < l.Stable && batch.Marker == broker.NoMarker
+			if batch.Transactional || batch.Marker != broker.NoMarker {
+				if ends == nil {
+					ends = l.markers()
+				}
+				next := ends[batch.ProducerID]
+				visible = visible && len(next) > 0 && next[0] == broker.CommitMarker
+				if batch.Marker != broker.NoMarker {
+					ends[batch.ProducerID] = next[1:]
+				}
+			}
+			if !yield(batch, visible) {
+				return
+			}
+		}
+	}
+}
+
+func (l Log) markers() map[int64][]broker.Marker {
+	ends := map[int64][]broker.Marker{}
+	for batch := range l.Batches {
+		if batch.Marker != broker.NoMarker {
+			ends[batch.ProducerID] = append(ends[batch.ProducerID], batch.Marker)
+		}
+	}
+	return ends
+}
+
+// openTransaction follows an application's transactions while its records are walked in order.
+type openTransaction struct {
+	next          int
+	committed     bool
+	shown, hidden bool // some of its acked records are visible; some are not
+}
+
+func (b *Book) judgeRecords(f *Findings, atRest bool) {
+	open := make([]openTransaction, len(b.apps))
+	digest := f.Digest
+	for number, r := range b.all {
+		digest = mix(digest, uint64(r.sent())<<16^uint64(r.tag)^bits.RotateLeft64(uint64(b.latency(number, r)), 40))
+		app, found, mark := &b.apps[r.producer()], &f.Apps[r.producer()], &f.Marks[number]
+		switch r.outcome() {
+		case Pending:
+			found.Unanswered++
+		case Acked:
+			owed := len(app.transactions) == 0 || open[r.producer()].add(app.transactions, number, *mark, found)
+			if *mark&Written == 0 && owed && (atRest || !app.unconfirmed) {
+				found.Lost++
+				*mark |= Lost
+			}
+		default:
+			if *mark&Written != 0 {
+				found.FailedButWritten++
+				*mark |= FailedButWritten
+			}
+		}
+	}
+	f.Digest = digest
+}
+
+// add takes in an acked record, and reports whether its transaction was committed.
+func (t *openTransaction) add(all []transaction, number int64, mark Mark, found *Found) bool {
+	for t.next < len(all) && all[t.next].first <= number {
+		*t = openTransaction{next: t.next + 1, committed: all[t.next].committed}
+	}
+	wasTorn := t.shown && t.hidden
+	t.shown = t.shown || mark&Visible != 0
+	t.hidden = t.hidden || mark&Visible == 0
+	if t.shown && t.hidden && !wasTorn {
+		found.TornTransactions++
+	}
+	return t.committed
+}
+
+// mix folds a word into a digest. It is called twice for each record, which rules out hash.Hash.
+func mix(digest, word uint64) uint64 {
+	high, low := bits.Mul64(digest^word^0x9e3779b97f4a7c15, 0xd1342543de82ef95)
+	return high ^ low
+}

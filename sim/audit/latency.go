@@ -1,0 +1,126 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/HdrHistogram/hdrhistogram-go"
+)
+
+// Latencies sums up the latencies of acked records. A percentile is the nearest rank: exact up to
+// 16,384 records, and right to three digits beyond.
+type Latencies struct {
+	Min, Mean, P50, P99, P999, Max time.Duration
+}
+
+const mostSorted = 1 << 14
+
+// sample collects latencies in microseconds.
+type sample struct {
+	count, least, most int64
+	sum                float64
+	values             []int64
+	histogram          *hdrhistogram.Histogram
+}
+
+func (s *sample) measure(latency int64) {
+	if s.count == 0 || latency < s.least {
+		s.least = latency
+	}
+	s.most = max(s.most, latency)
+	s.sum += float64(latency)
+	s.count++
+}
+
+func (s *sample) prepare() {
+	if s.count > mostSorted {
+		s.histogram = hdrhistogram.New(1, max(s.most, 2), 3)
+	} else {
+		s.values = make([]int64, 0, s.count)
+	}
+}
+
+func (s *sample) add(latency int64) {
+	if s.histogram == nil {
+		s.values = append(s.values, latency)
+	} else {
+		_ = s.histogram.RecordValue(latency) // its range was made to fit
+	}
+}
+
+func (s *sample) summary() Latencies {
+	if s.count == 0 {
+		return Latencies{}
+	}
+	slices.Sort(s.values)
+	percentile := func(perMille int64) time.Duration {
+		if s.histogram != nil {
+			return time.Duration(min(s.histogram.ValueAtPercentile(float64(perMille)/10), s.most)) * time.Microsecond
+		}
+		return time.Duration(s.values[(s.count*perMille+999)/1000-1]) * time.Microsecond
+	}
+	return Latencies{
+		Min:  time.Duration(s.least) * time.Microsecond,
+		Mean: time.Duration(math.Round(s.sum/float64(s.count))) * time.Microsecond,
+		P50:  percentile(500), P99: percentile(990), P999: percentile(999),
+		Max: time.Duration(s.most) * time.Microsecond,
+	}
+}
+
+// Latencies sums up all acked records, and those of each application.
+func (b *Book) Latencies() (all Latencies, apps []Latencies) {
+	// With one application its sample is the whole one.
+	several := len(b.apps) != 1
+	samples := make([]sample, len(b.apps), len(b.apps)+1)
+	if several {
+		samples = append(samples, sample{})
+	}
+	whole := &samples[len(samples)-1]
+	for number, r := range b.all {
+		if r.outcome() == Acked {
+			samples[r.producer()].measure(b.latency(number, r))
+			if several {
+				whole.measure(b.latency(number, r))
+			}
+		}
+	}
+	for i := range samples {
+		samples[i].prepare()
+	}
+	for number, r := range b.all {
+		if r.outcome() == Acked {
+			samples[r.producer()].add(b.latency(number, r))
+			if several {
+				whole.add(b.latency(number, r))
+			}
+		}
+	}
+	summaries := make([]Latencies, len(samples))
+	for i := range samples {
+		summaries[i] = samples[i].summary()
+	}
+	return summaries[len(samples)-1], summaries[:len(b.apps)]
+}
+
+// Slowest lists the numbers of at most limit acked records, the highest latency first.
+func (b *Book) Slowest(limit int) []int64 {
+	var numbers []int64
+	floor := int64(-1)
+	trim := func() {
+		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(b.latency(y, b.at(y)), b.latency(x, b.at(x))) })
+		numbers = numbers[:min(limit, len(numbers))]
+	}
+	for number, r := range b.all {
+		if limit < 1 || r.outcome() != Acked || b.latency(number, r) <= floor {
+			continue
+		}
+		if numbers = append(numbers, number); len(numbers)/2 > limit {
+			trim()
+			floor = b.latency(numbers[limit-1], b.at(numbers[limit-1]))
+		}
+	}
+	trim()
+	return numbers
+}

@@ -1,0 +1,135 @@
+package sim
+
+import (
+	"fmt"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/sim/clock"
+	"github.com/kafkasim/kafkasim/sim/network"
+)
+
+// surroundings is the world as the cluster sees it.
+type surroundings struct{ *World }
+
+func (s surroundings) Host(id int32) broker.Host { return s.machines[id] }
+func (s surroundings) Frame(size int) []byte     { return s.net.Buffer(size) }
+func (s surroundings) Recycle(frame []byte)      { s.net.Recycle(frame) }
+
+const kafkaPort = 9092
+
+func (w *World) buildCluster() (err error) {
+	s := &w.scenario
+	o := broker.Options{
+		Brokers:            s.Cluster.Brokers,
+		Addresses:          w.options.Addresses,
+		Bus:                &w.bus,
+		Seed:               clock.Seed(s.Seed, "cluster"),
+		Epoch:              w.options.Epoch,
+		AnyTransactionalID: w.options.Open,
+		Number:             numberReader(s, &w.options),
+		PayloadWindow:      w.options.PayloadWindow,
+	}
+	if o.Config, err = broker.ParseConfig(s.Cluster.Config); err != nil {
+		return err
+	}
+	if o.Addresses != nil && len(o.Addresses) != o.Brokers {
+		return fmt.Errorf("there are %d addresses for %d brokers", len(o.Addresses), o.Brokers)
+	}
+	w.recompress = o.Config.Topic.Recompress
+	for _, t := range s.Topics {
+		o.Topics = append(o.Topics, t.forBroker())
+		w.recompress = w.recompress || t.Config["compression.type"] != ""
+	}
+	for _, a := range s.Timeline {
+		if err := checkTopicConfig(a.Config); err != nil {
+			return err
+		}
+	}
+	for _, app := range w.apps {
+		if id := app.config.TransactionalID; id != "" {
+			o.TransactionalIDs = append(o.TransactionalIDs, id)
+		}
+	}
+	w.ending.patience = o.Config
+
+	w.addresses = make(map[string]*address, 2*o.Brokers)
+	w.machines = make([]*machine, o.Brokers+1)
+	for id := range w.machines {
+		w.machines[id] = newMachine(w, int32(id), network.Buffers{Send: o.Config.SocketSendBuffer, Receive: o.Config.SocketReceiveBuffer})
+	}
+	for i, m := range w.machines[1:] {
+		if w.options.Addresses == nil {
+			o.Addresses = append(o.Addresses, broker.Address{Host: m.node.Name, Port: kafkaPort})
+		}
+		m.bootstrap = w.listen(m, broker.Address{Host: "bootstrap-" + m.node.Name, Port: kafkaPort})
+		m.address = w.listen(m, o.Addresses[i])
+	}
+	w.cluster, err = broker.NewCluster(surroundings{w}, o)
+	return err
+}
+
+func (t Topic) forBroker() broker.Topic {
+	return broker.Topic{Name: t.Name, Partitions: t.Partitions, Replication: t.Replication, Replicas: t.Replicas, Config: t.Config}
+}
+
+func checkTopicConfig(config Config) error {
+	var topic broker.TopicConfig
+	for key, value := range config {
+		if err := topic.Set(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// address is a name and port that lead to a broker's machine.
+type address struct {
+	broker.Address
+	text    string
+	machine *machine
+	refuses bool
+}
+
+func (w *World) listen(m *machine, at broker.Address) *address {
+	a := &address{Address: at, text: net.JoinHostPort(at.Host, strconv.Itoa(int(at.Port))), machine: m}
+	w.addresses[a.text] = a
+	return a
+}
+
+func (a *address) dial(from *network.Node, h network.Handler, b network.Buffers) *network.Socket {
+	m := a.machine
+	return m.world.net.Dial(from, &m.node, a.accept, h, b)
+}
+
+func (a *address) accept(socket *network.Socket) (network.Handler, network.Buffers) {
+	if a.refuses {
+		return nil, network.Buffers{}
+	}
+	return a.machine.accept(socket), a.machine.buffers
+}
+
+// Connect dials a broker for a client outside the scenario, which is one of the group "producers"
+// on the network. The handler is called from within Step and RunUntil; the socket may be used there
+// and between steps. See [Options.Open].
+func (w *World) Connect(client string, brokerID int32, h network.Handler) *network.Socket {
+	node := w.outsiders[client]
+	if node == nil {
+		if w.outsiders == nil {
+			w.outsiders = map[string]*network.Node{}
+		}
+		node = &network.Node{Name: client, Role: network.Client}
+		w.outsiders[client] = node
+	}
+	return w.machines[brokerID].bootstrap.dial(node, h, network.Buffers{})
+}
+
+// Network gives the simulated network, whose frames an outside client takes and recycles.
+func (w *World) Network() *network.Network { return w.net }
+
+func (w *World) reportForgotten(client, server *network.Node, idle time.Duration) {
+	w.emit(Event{Kind: event.ConnectionForgotten, Source: client.Name, Node: server.ID, Wait: idle})
+}

@@ -1,0 +1,140 @@
+package sim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/sim/audit"
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
+
+// ending takes a run from its last step to its audit.
+type ending struct {
+	phase    Phase
+	timer    clock.Timer // the limit, and then the next look at the cluster
+	patience broker.Config
+	since    time.Duration // when settling began
+	reason   Reason        // why the run ended without coming to rest
+	waiting  []string
+	findings *findings // of the final audit
+}
+
+func (w *World) armEnding() {
+	if w.options.Open {
+		return
+	}
+	w.ending.timer.Fire = w.hitLimit
+	w.clock.Set(&w.ending.timer, w.scenario.Limit.Truncate(clock.Tick))
+	w.checkEnd()
+}
+
+// checkEnd is called whenever an application or the timeline may have finished.
+func (w *World) checkEnd() {
+	if w.openApps == 0 && w.timeline.pending == 0 && !w.options.Open {
+		w.beginSettling()
+	}
+}
+
+// Finish cuts the run short: applications that are still open die, and the rest of the timeline is
+// dropped. The run then settles and ends as usual, in its next steps.
+func (w *World) Finish() {
+	for _, a := range w.apps {
+		if a.state <= AppRunning && w.Phase() == Running {
+			a.die(event.ProcessKilled)
+		}
+	}
+	w.beginSettling()
+}
+
+func (w *World) beginSettling() {
+	e := &w.ending
+	if e.phase != Running {
+		return
+	}
+	e.phase, e.since = Settling, w.Now()
+	e.timer.Fire = func() {
+		w.emit(Event{Kind: event.RunSettling, Source: "run"})
+		w.timeline.close()
+		for _, m := range w.brokerMachines(nil) {
+			m.broker().ClearFaults()
+		}
+		e.timer.Fire = w.lookForRest
+		w.lookForRest()
+	}
+	w.clock.Set(&e.timer, w.Now())
+}
+
+// lookForRest ends the run once nothing that could change a log is under way. It looks ever less
+// often, since a look may visit every partition.
+func (w *World) lookForRest() {
+	e := &w.ending
+	waited := w.Now() - e.since
+	switch c := &e.patience; {
+	case (w.options.Open || w.net.Quiet()) && w.cluster.Settled():
+		w.end(0)
+	case waited > max(w.scenario.Limit, timing.Add(timing.Add(c.TransactionMaxTimeout, c.TransactionCleanup), time.Hour)) || waited > MaxDuration:
+		w.end(event.NeverSettled)
+	default:
+		w.clock.Set(&e.timer, w.Now()+max(time.Millisecond, (waited/4).Truncate(time.Millisecond)))
+	}
+}
+
+func (w *World) hitLimit() {
+	for _, a := range w.apps {
+		switch a.state {
+		case AppNotStarted:
+			w.ending.waiting = append(w.ending.waiting, a.spec.Name+" had not started")
+		case AppRunning:
+			for _, t := range a.threads[:min(len(a.threads), maxThreadViews)] {
+				w.ending.waiting = append(w.ending.waiting, t.waitingWords())
+			}
+		}
+	}
+	if w.openApps == 0 {
+		w.ending.waiting = append(w.ending.waiting, "the timeline had more to do")
+	}
+	w.end(event.LimitReached)
+}
+
+func (t *thread) waitingWords() string {
+	who, v := t.app.spec.Name, t.view()
+	if t != t.app.main {
+		who += "'s thread " + t.name
+	}
+	if t.step == nil {
+		return who + " was starting"
+	}
+	words := fmt.Sprintf("%s was at the step %q", who, t.step.String())
+	if t.inCall {
+		words = fmt.Sprintf("%s had waited in %s() for %s", who, v.Call.Name, text.Duration(t.now()-v.Call.Started))
+		if v.Reason != 0 {
+			words += ": " + v.Reason.Phrase()
+		}
+	}
+	for _, p := range t.app.producer.View(t.now()).Partitions {
+		if p.Wait.Reason != 0 {
+			return fmt.Sprintf("%s; %s was held: %s", words, PartitionName(p.Topic, p.Partition), p.Wait.Reason.Phrase())
+		}
+	}
+	return words
+}
+
+func (w *World) end(reason Reason) {
+	e := &w.ending
+	e.phase, e.reason = Ended, reason
+	if w.bus.Wants(event.RecordLost) || w.bus.Wants(event.RecordDuplicated) {
+		for number, mark := range w.audit().Marks {
+			if mark&audit.Lost != 0 {
+				w.emit(Event{Kind: event.RecordLost, Source: "audit", Record: int64(number)})
+			}
+			if mark&audit.Duplicated != 0 {
+				w.emit(Event{Kind: event.RecordDuplicated, Source: "audit", Record: int64(number)})
+			}
+		}
+	}
+	w.emit(Event{Kind: event.RunEnded, Source: "run", Reason: reason})
+}

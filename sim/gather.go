@@ -1,0 +1,196 @@
+package sim
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/audit"
+	"github.com/kafkasim/kafkasim/sim/network"
+)
+
+// Bounds on the detail of a snapshot.
+const (
+	maxThreadViews   = 16
+	maxMessageViews  = 256
+	framesPerStream  = 8
+	messagesPerRoute = 4
+)
+
+// Snapshot gathers the state of the run. It changes nothing in the run.
+func (w *World) Snapshot() *Snapshot {
+	cluster := w.cluster.View()
+	s := &Snapshot{Now: w.Now(), Phase: w.Phase(), Cluster: &cluster, Counters: w.Counters(), Messages: w.messageViews()}
+	requests := map[requestKey]*producer.RequestView{}
+	for _, a := range w.apps {
+		v := a.view()
+		s.Apps = append(s.Apps, v)
+		if v.Producer == nil {
+			continue
+		}
+		for _, node := range v.Producer.Nodes {
+			for i := range node.InFlight {
+				requests[requestKey{v.Name, node.InFlight[i].Correlation}] = &node.InFlight[i]
+			}
+		}
+	}
+	for f := range w.net.Frames(framesPerStream) {
+		s.Frames = append(s.Frames, frameView(f, requests))
+	}
+	for _, f := range w.timeline.active {
+		s.Faults = append(s.Faults, w.timeline.fired[f.logged])
+	}
+	return s
+}
+
+// counted remembers the last running audit, and how much auditing the calls since then have earned.
+type counted struct {
+	lost, duplicated int64
+	marks            []audit.Mark
+	credit           int64
+}
+
+// auditedPerCall is how many records a call of Counters may audit on average.
+const auditedPerCall = 30_000
+
+// Counters returns the running totals.
+func (w *World) Counters() Counters {
+	c := &w.counted
+	if c.credit += auditedPerCall; c.credit >= w.book.Len() || w.Done() {
+		f := w.audit()
+		*c = counted{marks: f.Marks}
+		for _, found := range f.Apps {
+			c.lost += found.Lost
+			c.duplicated += found.Duplicated
+		}
+		c.lost = max(0, c.lost-f.Unknown)
+	}
+	counters := Counters{Lost: c.lost, Duplicated: c.duplicated}
+	for i := range w.apps {
+		told := w.book.Told(i)
+		counters.Sent += told.Sent
+		counters.Acked += told.Acked
+		counters.Failed += told.Failed
+	}
+	return counters
+}
+
+func (a *application) view() AppView {
+	w := a.world
+	told := w.book.Told(a.index)
+	v := AppView{Name: a.spec.Name, State: a.state, Sent: told.Sent, Acked: told.Acked, Failed: told.Failed}
+	if a.producer == nil {
+		return v
+	}
+	p := a.producer.View(w.Now())
+	v.Producer = &p
+	if a.completion != nil && a.state == AppRunning {
+		v.CallbacksUntil = w.clock.When(&a.sender)
+	}
+	v.Threads = append(v.Threads, a.main.view())
+	for _, t := range a.threads {
+		if t != a.main && len(v.Threads) < maxThreadViews {
+			v.Threads = append(v.Threads, t.view())
+		}
+		if t.sending != nil && v.Rate == 0 {
+			v.Rate = t.sending.pace.rate
+		}
+	}
+	return v
+}
+
+func (t *thread) view() ThreadView {
+	call := t.call.View()
+	v := ThreadView{Name: t.name, State: t.state, Call: call, Since: t.since, Until: t.app.world.clock.When(&t.timer), Last: t.last}
+	if t.step != nil {
+		v.Step = t.step.Do
+	}
+	if t.inCall && t.state != ThreadDone {
+		if v.Reason = call.Wait.Reason; v.Reason == event.WaitSerializer {
+			v.State = ThreadSerializing
+		}
+	}
+	if last := &v.Last; last.Number >= 0 {
+		last.Topic, last.Partition = call.Topic, call.Partition
+		last.Key, last.HasKey, last.ValueSize = string(call.Key), call.Key != nil, int(call.ValueSize)
+	}
+	return v
+}
+
+type requestKey struct {
+	client      string
+	correlation int32
+}
+
+// frameView describes a frame. A response does not name its API, so that comes from its request;
+// it is -1 if the client has given the request up, or is not one of the scenario's.
+func frameView(f network.Frame, requests map[requestKey]*producer.RequestView) Frame {
+	v := Frame{
+		ID: f.ID, Client: f.Client.Name, Broker: f.Server.ID, Response: f.Response, API: -1,
+		Bytes: len(f.Bytes), SentAt: f.SentAt, ArrivesAt: f.ArrivesAt,
+	}
+	if !f.Response {
+		if h, _, err := wire.ParseRequestHeader(f.Bytes); err == nil {
+			v.API, v.Correlation = h.Key, h.Correlation
+		}
+		return v
+	}
+	v.Correlation = int32(binary.BigEndian.Uint32(f.Bytes[wire.SizePrefix:]))
+	if request := requests[requestKey{v.Client, v.Correlation}]; request != nil {
+		if v.API = request.API; v.API == kmsg.Produce.Int16() {
+			v.Code = firstProduceError(f.Bytes, request.Version)
+		}
+	}
+	return v
+}
+
+func firstProduceError(frame []byte, version int16) int16 {
+	response := kmsg.ProduceResponse{Version: version}
+	if wire.ParseResponse(frame, &response) == nil {
+		for _, topic := range response.Topics {
+			for _, p := range topic.Partitions {
+				if p.ErrorCode != 0 {
+					return p.ErrorCode
+				}
+			}
+		}
+	}
+	return 0
+}
+
+// FrameBytes copies a frame that is still on its way, or returns nil.
+func (w *World) FrameBytes(id uint64) []byte {
+	for f := range w.net.Frames(math.MaxInt) {
+		if f.ID == id {
+			return slices.Clone(f.Bytes)
+		}
+	}
+	return nil
+}
+
+func (w *World) messageViews() (views []Message) {
+	for from, m := range w.machines {
+		for to, route := range m.routes {
+			if route == nil || from == to {
+				continue
+			}
+			for p := range route.Parcels(messagesPerRoute) {
+				if len(views) == maxMessageViews {
+					return views
+				}
+				kind := "reset"
+				if message := p.Message.message; message != nil {
+					kind = reflect.Indirect(reflect.ValueOf(message)).Type().Name()
+				}
+				views = append(views, Message{int32(from), int32(to), kind, p.Size, p.SentAt, p.ArrivesAt})
+			}
+		}
+	}
+	return views
+}

@@ -1,0 +1,186 @@
+package sim
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/sim/clock"
+	"github.com/kafkasim/kafkasim/sim/network"
+)
+
+// machine hosts the process of a broker or of the controller. It implements [broker.Host].
+type machine struct {
+	world   *World
+	node    network.Node
+	random  rand.PCG
+	buffers network.Buffers
+	routes  []*network.Route[letter] // by the receiver's id; each made when it is first used
+	conns   []*serverConn
+
+	bootstrap, address *address
+	moves              int // to new addresses
+	slow               Delay
+
+	life   int // counts exits and boots, so that what was meant for one process never reaches the next
+	down   bool
+	paused bool
+	frozen []func() // what a paused process has missed
+}
+
+func newMachine(w *World, id int32, buffers network.Buffers) *machine {
+	node := network.Node{Name: Controller, Role: network.Controller}
+	if id != broker.ControllerID {
+		node = network.Node{Name: event.BrokerName(id), Role: network.Broker, ID: id}
+	}
+	return &machine{
+		world: w, node: node, buffers: buffers,
+		random: clock.Stream(w.scenario.Seed, "processing", node.Name),
+		routes: make([]*network.Route[letter], len(w.machines)),
+	}
+}
+
+func (m *machine) broker() *broker.Broker { return m.world.cluster.Broker(m.node.ID) }
+
+// Processing also carries the spread of a slow broker's extra time, of which the broker itself
+// knows only the typical value.
+func (m *machine) Processing() time.Duration {
+	d := m.world.scenario.Cluster.Processing.Draw(&m.random)
+	if !m.slow.IsZero() {
+		d += m.slow.Draw(&m.random) - m.typicalSlowness()
+	}
+	return d
+}
+
+func (m *machine) typicalSlowness() time.Duration { return m.slow.typical().Truncate(clock.Tick) }
+
+func (m *machine) setSlow(by Delay) {
+	m.slow = by
+	m.broker().SetSlow(m.typicalSlowness())
+}
+
+func (m *machine) Exit() {
+	m.life++
+	m.down, m.paused, m.frozen = true, false, nil
+	for _, c := range slices.Backward(m.conns) {
+		c.Reset()
+	}
+	for _, other := range m.world.machines {
+		if other != m && !other.down {
+			m.post(other, nil, 0)
+		}
+	}
+}
+
+func (m *machine) Boot() {
+	m.life++
+	m.down = false
+}
+
+func (m *machine) setPaused(paused bool) {
+	if m.down || m.paused == paused {
+		return
+	}
+	m.broker().SetPaused(paused)
+	m.paused = paused
+	if paused {
+		return
+	}
+	missed, life := m.frozen, m.life
+	m.frozen = nil
+	for _, catchUp := range missed {
+		if m.life == life {
+			catchUp()
+		}
+	}
+}
+
+// letter is a message between two processes or, without one, the reset of their connections.
+type letter struct {
+	message          broker.Message
+	fromLife, toLife int
+}
+
+func (m *machine) Send(to int32, size int, message broker.Message) {
+	m.post(m.world.machines[to], message, size)
+}
+
+func (m *machine) post(to *machine, message broker.Message, size int) {
+	route := m.routes[to.node.ID]
+	if route == nil {
+		route = network.NewRoute(m.world.net, &m.node, &to.node, func(p network.Parcel[letter]) { to.receive(m, p) })
+		m.routes[to.node.ID] = route
+	}
+	route.Send(letter{message, m.life, to.life}, size)
+}
+
+func (m *machine) receive(from *machine, p network.Parcel[letter]) {
+	l := p.Message
+	senderLives := l.fromLife == from.life
+	switch {
+	case m.down || l.toLife != m.life:
+		if l.message != nil && senderLives {
+			m.post(from, nil, 0)
+		}
+	case p.Held && l.message != nil && !senderLives:
+		// Nobody was left to send it again when the cut healed.
+	case m.paused:
+		m.frozen = append(m.frozen, func() { m.open(from, l.message) })
+	default:
+		m.open(from, l.message)
+	}
+}
+
+func (m *machine) open(from *machine, message broker.Message) {
+	node := m.world.cluster.Node(m.node.ID)
+	if message == nil {
+		node.PeerReset(from.node.ID)
+	} else {
+		node.Receive(from.node.ID, message)
+	}
+}
+
+// processTimer is a timer that freezes and dies with its process.
+type processTimer struct {
+	timer   clock.Timer
+	machine *machine
+	fire    func()
+	life    int
+	missed  bool // it came due during a pause
+}
+
+func (m *machine) NewTimer(fire func()) broker.Timer {
+	t := &processTimer{machine: m, fire: fire}
+	t.timer.Fire = t.due
+	return t
+}
+
+func (t *processTimer) Reset(at time.Duration) {
+	t.life, t.missed = t.machine.life, false
+	t.machine.world.clock.Set(&t.timer, at)
+}
+
+func (t *processTimer) Stop() {
+	t.missed = false
+	t.machine.world.clock.Stop(&t.timer)
+}
+
+func (t *processTimer) due() {
+	switch m := t.machine; {
+	case t.life != m.life:
+	case m.paused:
+		t.missed = true
+		m.frozen = append(m.frozen, t.catchUp)
+	default:
+		t.fire()
+	}
+}
+
+func (t *processTimer) catchUp() {
+	if t.missed {
+		t.missed = false
+		t.fire()
+	}
+}

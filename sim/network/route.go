@@ -1,0 +1,89 @@
+package network
+
+import (
+	"iter"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/fifo"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
+
+// Parcel is a message on its way.
+type Parcel[M any] struct {
+	Message   M
+	Size      int
+	SentAt    time.Duration
+	ArrivesAt time.Duration
+	Held      bool // a cut has delayed it
+}
+
+// Route carries typed messages from one node to another, in order.
+type Route[M any] struct {
+	net     *Network
+	path    *path // nil from a node to itself
+	parcels fifo.Queue[Parcel[M]]
+	timer   clock.Timer
+	deliver func(Parcel[M])
+}
+
+// NewRoute returns a route that hands each parcel to deliver when it arrives.
+func NewRoute[M any](n *Network, from, to *Node, deliver func(Parcel[M])) *Route[M] {
+	r := &Route[M]{net: n, deliver: deliver}
+	if from != to {
+		r.path = n.path(from, to)
+	}
+	r.timer.Fire = r.arrive
+	return r
+}
+
+// Send sends a message as if it took size bytes.
+func (r *Route[M]) Send(m M, size int) {
+	now := r.net.clock.Now()
+	at := now + clock.Tick
+	if r.path != nil {
+		at = r.net.transmit(r.path, size, size <= packetSize)
+	}
+	if n := r.parcels.Len(); n > 0 {
+		at = max(at, r.parcels.At(n-1).ArrivesAt)
+	} else {
+		r.net.clock.Set(&r.timer, at)
+	}
+	r.parcels.Push(Parcel[M]{Message: m, Size: size, SentAt: now, ArrivesAt: at})
+}
+
+func (r *Route[M]) arrive() {
+	if r.path != nil && r.path.cut {
+		r.path.held = append(r.path.held, r.resume)
+		return
+	}
+	p := r.parcels.Pop()
+	if r.parcels.Len() > 0 {
+		r.net.clock.Set(&r.timer, r.parcels.At(0).ArrivesAt)
+	}
+	r.deliver(p)
+}
+
+func (r *Route[M]) resume() {
+	at := timing.Add(r.net.clock.Now(), r.path.delay())
+	for i := range r.parcels.Len() {
+		p := r.parcels.At(i)
+		p.ArrivesAt, p.Held = max(p.ArrivesAt, at), true
+	}
+	r.net.clock.Set(&r.timer, r.parcels.At(0).ArrivesAt)
+}
+
+// Parcels yields the first few parcels that are on their way. One that a cut holds never arrives.
+func (r *Route[M]) Parcels(most int) iter.Seq[Parcel[M]] {
+	return func(yield func(Parcel[M]) bool) {
+		for i := range min(most, r.parcels.Len()) {
+			p := *r.parcels.At(i)
+			if r.path != nil && r.path.cut {
+				p.ArrivesAt = timing.Never
+			}
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}

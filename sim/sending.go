@@ -1,0 +1,235 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/audit"
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
+
+// sending is a send step in progress.
+type sending struct {
+	thread *thread
+	step   *Step
+	left   int64
+	end    time.Duration
+	pace   pace
+
+	record     producer.Record // reused: the producer has copied it when send() returns
+	key, value []byte
+	size       Size
+	filler     filler
+	zipf       *rand.Zipf
+	keyTurn    int
+
+	calledAt time.Duration
+	awaiting bool
+
+	// A step that resends lasts until each of its records is acked or given up.
+	current *kept
+	open    int
+	failed  fifo.Queue[*kept]
+}
+
+// kept is a record that the application holds on to, so as to send it again.
+type kept struct {
+	record   producer.Record
+	number   int64
+	attempts int
+	waiting  bool // for the outcome of its last attempt
+}
+
+// zipfExponent is as near to 1 as math/rand allows without losing precision.
+const zipfExponent = 1.0001
+
+func newSending(t *thread, step *Step) *sending {
+	a, now := t.app, t.now()
+	s := &sending{
+		thread: t, step: step,
+		left:   cmp.Or(step.Count, math.MaxInt64),
+		end:    timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
+		pace:   pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
+		record: producer.Record{Topic: step.Topic, Partition: step.Partition},
+		key:    make([]byte, 0, 16),
+		size:   step.Size.or(defaultValueSize),
+		filler: newFiller(step.Fill, a.config.Compression != wire.None || a.world.recompress, &t.random),
+	}
+	if a.rate > 0 && !t.obliged {
+		s.pace.rate = a.rate
+	}
+	if len(step.Headers) > 0 {
+		for _, key := range slices.Sorted(maps.Keys(step.Headers)) {
+			s.record.Headers = append(s.record.Headers, producer.Header{Key: key, Value: []byte(step.Headers[key])})
+		}
+	}
+	if n := step.Keys.Zipf; n > 0 {
+		s.zipf = rand.NewZipf(rand.New(&t.random), zipfExponent, 1, uint64(n-1))
+	}
+	return s
+}
+
+// proceed sends the next record, waits for it to be due, or ends the step.
+func (s *sending) proceed() bool {
+	t := s.thread
+	w, now := t.app.world, t.now()
+	switch {
+	case s.failed.Len() > 0:
+		k := s.failed.Pop()
+		w.book.Resend(k.number, now)
+		w.emit(Event{Kind: event.RecordResent, Source: t.app.spec.Name, Record: k.number, Topic: k.record.Topic, Partition: -1, Attempt: k.attempts + 1})
+		return s.sendKept(k)
+	case s.left == 0 || now >= s.end:
+		if s.open > 0 {
+			t.enter(ThreadAwaiting)
+			return false
+		}
+		t.sending = nil
+		return true
+	case now < s.pace.due:
+		return t.pass(min(s.pace.due, s.end), ThreadSleeping)
+	}
+	number := w.book.Len()
+	w.book.Send(t.app.index, now)
+	s.compose(w.nextNumber)
+	w.nextNumber.increment()
+	s.left--
+	if s.pace.rate > 0 {
+		s.pace.advance(&t.random)
+	}
+	if s.step.Resend > 0 {
+		k := &kept{record: s.record, number: number}
+		k.record.Key, k.record.Value = slices.Clone(s.record.Key), slices.Clone(s.record.Value)
+		s.open++
+		return s.sendKept(k)
+	}
+	return s.send(&s.record, number, t.app.callback)
+}
+
+func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
+	t := s.thread
+	now := t.now()
+	s.calledAt, t.last.Number, t.last.At, t.app.caller = now, number, now, t
+	t.enter(ThreadRunning)
+	return t.called(t.app.producer.Send(now, &t.call, r, number, callback))
+}
+
+func (s *sending) sendKept(k *kept) bool {
+	s.current, k.waiting = k, true
+	k.attempts++
+	return s.send(&k.record, k.number, func(m producer.RecordMetadata, err error) {
+		s.thread.app.completed(m, err)
+		s.resolve(k, err != nil && k.attempts <= s.step.Resend)
+	})
+}
+
+func (s *sending) resolve(k *kept, again bool) {
+	if !k.waiting {
+		return
+	}
+	k.waiting = false
+	if again {
+		s.failed.Push(k)
+	} else {
+		s.open--
+	}
+	if t := s.thread; t.sending == s && t.app.caller != t && (again || s.open == 0) {
+		t.nudge()
+	}
+}
+
+// returned notes that a call has returned, and reports whether the thread must now await the result.
+func (s *sending) returned() (await bool) {
+	if s.awaiting {
+		s.awaiting = false
+		return false
+	}
+	t := s.thread
+	a := t.app
+	a.maxBlock = max(a.maxBlock, t.now()-s.calledAt+callTime+t.busy)
+	if err := t.call.Err(); err != nil {
+		a.world.book.Fail(t.last.Number, t.now(), audit.Refused, producer.ExceptionName(err))
+		if s.current != nil {
+			s.resolve(s.current, false)
+		}
+		return false
+	}
+	s.awaiting = s.step.Sync
+	return s.awaiting
+}
+
+// compose makes the key and the value of the record with the given number.
+func (s *sending) compose(number decimal) {
+	random := &s.thread.random
+	size := s.size.Value
+	if s.size.Dist != DistConstant {
+		size = s.size.Draw(random)
+	}
+	size = max(size, len(number))
+	if size > cap(s.value) {
+		s.value = make([]byte, size)
+	}
+	value := s.value[:size]
+	if n := copy(value, number); n < size {
+		value[n] = ' '
+		s.filler.fill(value[n+1:], random)
+	}
+	s.record.Value = value
+
+	switch keys := &s.step.Keys; {
+	case keys.Number:
+		s.key = append(s.key[:0], number...)
+	case len(keys.List) > 0:
+		s.key = append(s.key[:0], keys.List[s.keyTurn]...)
+		s.keyTurn = (s.keyTurn + 1) % len(keys.List)
+	case keys.Uniform > 0:
+		s.key = strconv.AppendUint(append(s.key[:0], "key-"...), random.Uint64()%uint64(keys.Uniform), 10)
+	case keys.Zipf > 0:
+		s.key = strconv.AppendUint(append(s.key[:0], "key-"...), s.zipf.Uint64(), 10)
+	default:
+		return
+	}
+	s.record.Key = s.key
+}
+
+// pace says when the records of a step with a rate are due.
+type pace struct {
+	rate        float64
+	poisson     bool
+	start       time.Duration
+	elapsed     float64 // since start, in mean gaps
+	before, due time.Duration
+}
+
+func (p *pace) advance(random *rand.PCG) {
+	gap := 1.0
+	if p.poisson {
+		gap = distuv.Exponential{Rate: 1, Src: random}.Rand()
+	}
+	p.elapsed += gap
+	p.before, p.due = p.due, timing.Add(p.start, p.span(p.elapsed))
+}
+
+func (p *pace) span(gaps float64) time.Duration {
+	const ticksPerSecond = float64(time.Second / clock.Tick)
+	return time.Duration(math.Round(min(gaps*ticksPerSecond/p.rate, float64(2*MaxDuration/clock.Tick)))) * clock.Tick
+}
+
+// change goes on at another rate, and forgets any backlog.
+func (p *pace) change(rate float64, now time.Duration) {
+	p.rate, p.elapsed = rate, 0
+	p.start = max(now, timing.Add(p.before, p.span(1)))
+	p.due = p.start
+}

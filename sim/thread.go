@@ -1,0 +1,240 @@
+package sim
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
+
+// thread is an application thread: it works through its steps until something makes it wait.
+// Its methods that return a bool report whether it can go on at once.
+type thread struct {
+	app    *application
+	name   string
+	index  int // in app.threads
+	timer  clock.Timer
+	random rand.PCG
+
+	parent   *thread
+	children int
+	obliged  bool // the timeline started it, so it does its step whatever the others are told
+
+	stack   []block
+	step    *Step
+	sending *sending
+	last    SentRecord
+
+	call   producer.Call
+	inCall bool
+	busy   time.Duration // callbacks that ran inside its call take this long
+
+	state ThreadState
+	since time.Duration
+}
+
+// block is a list of steps that a thread is inside.
+type block struct {
+	steps   []Step
+	next    int
+	repeats int // still to come
+}
+
+func (a *application) spawn(name string, steps []Step, parent *thread) *thread {
+	w := a.world
+	t := &thread{
+		app: a, name: name, index: len(a.threads), parent: parent,
+		random: clock.Stream(w.scenario.Seed, "thread", a.spec.Name, strconv.Itoa(a.started)),
+		stack:  []block{{steps: steps}},
+		last:   SentRecord{Number: -1},
+		since:  w.Now(),
+	}
+	t.timer.Fire, t.call.Wake = t.run, t.wake
+	a.started++
+	a.threads = append(a.threads, t)
+	w.clock.Set(&t.timer, w.Now())
+	return t
+}
+
+func (t *thread) now() time.Duration { return t.app.world.clock.Now() }
+
+func (t *thread) enter(state ThreadState) {
+	if t.state != state {
+		t.state, t.since = state, t.now()
+	}
+}
+
+// wake is the producer ending a wait.
+func (t *thread) wake() {
+	if t.inCall && t.state != ThreadDone {
+		t.app.world.clock.SetBy(&t.timer, t.now()+wakeTime)
+	}
+}
+
+// nudge makes a thread that is between calls look again at what it has to do.
+func (t *thread) nudge() {
+	if !t.inCall && (t.state == ThreadSleeping || t.state == ThreadAwaiting) {
+		t.app.world.clock.SetBy(&t.timer, t.now()+clock.Tick)
+	}
+}
+
+func (t *thread) run() {
+	if t.inCall {
+		t.app.caller = t
+		if !t.called(t.app.producer.Resume(t.now(), &t.call)) {
+			return
+		}
+	}
+	for {
+		if t.app.quitting && !t.obliged {
+			t.sending, t.stack = nil, nil
+		}
+		if t.sending != nil {
+			if !t.sending.proceed() {
+				return
+			}
+		} else if !t.nextStep() {
+			return
+		}
+	}
+}
+
+// pass lets time go by until at.
+func (t *thread) pass(at time.Duration, state ThreadState) bool {
+	t.enter(state)
+	c := &t.app.world.clock
+	if c.Skip(at) {
+		return true
+	}
+	c.Set(&t.timer, at)
+	return false
+}
+
+// called follows a call to the producer, which has returned if done.
+func (t *thread) called(done bool) bool {
+	t.app.caller, t.inCall = nil, !done
+	if !done {
+		state := ThreadBlocked
+		if t.sending != nil && t.sending.awaiting {
+			state = ThreadAwaiting
+		}
+		t.enter(state)
+		t.app.world.clock.Set(&t.timer, max(t.call.Deadline(), t.now()+clock.Tick))
+		return false
+	}
+	if s := t.sending; s == nil {
+		t.returned()
+	} else if s.returned() {
+		return t.called(t.app.producer.Await(t.now(), &t.call))
+	}
+	busy := t.busy
+	t.busy = 0
+	return t.pass(t.now()+callTime+busy, ThreadRunning)
+}
+
+// returned notes the outcome of any call but send().
+func (t *thread) returned() {
+	a := t.app
+	if t.step.Do == StepClose && !a.closed {
+		a.closed, a.endedAt = true, t.now()
+	}
+	switch {
+	case t.call.Err() != nil:
+		a.callFailed(t.call.Err())
+	case t.step.Do == StepBegin:
+		a.world.book.Begin(a.index)
+	case t.step.Do == StepCommit:
+		a.world.book.Commit(a.index)
+	}
+}
+
+var finalClose = Step{Do: StepClose}
+
+func (t *thread) nextStep() bool {
+	for len(t.stack) > 0 {
+		switch b := &t.stack[len(t.stack)-1]; {
+		case b.next < len(b.steps):
+			b.next++
+			return t.begin(&b.steps[b.next-1])
+		case b.repeats > 0:
+			b.next = 0
+			b.repeats--
+		default:
+			t.stack = t.stack[:len(t.stack)-1]
+		}
+	}
+	a := t.app
+	if t == a.main && !a.closed && !a.quitting && t.step != &finalClose {
+		return t.begin(&finalClose)
+	}
+	t.enter(ThreadDone)
+	if p := t.parent; p != nil {
+		if p.children--; p.children == 0 {
+			a.world.clock.Set(&p.timer, t.now()+clock.Tick)
+		}
+	}
+	a.threadEnded(t)
+	return false
+}
+
+func (t *thread) begin(step *Step) bool {
+	a, now := t.app, t.now()
+	t.step = step
+	if a.world.bus.Wants(event.StepStarted) {
+		a.world.emit(Event{Kind: event.StepStarted, Source: a.spec.Name, Peer: t.name, Text: step.String()})
+	}
+	t.enter(ThreadRunning)
+	switch p := a.producer; step.Do {
+	case StepSend:
+		t.sending = newSending(t, step)
+		return true
+	case StepSleep:
+		return t.pass(timing.Add(now, step.For.Truncate(clock.Tick)), ThreadSleeping)
+	case StepRepeat:
+		if step.Times > 0 {
+			t.stack = append(t.stack, block{steps: step.Steps, repeats: step.Times - 1})
+		}
+		return true
+	case StepParallel:
+		return t.fork(step.Threads)
+	case StepExit:
+		a.die(event.ProcessExited)
+		return false
+	case StepFlush:
+		return t.called(p.Flush(now, &t.call))
+	case StepInitTransactions:
+		return t.called(p.InitTransactions(now, &t.call))
+	case StepBegin:
+		return t.called(p.BeginTransaction(now, &t.call))
+	case StepCommit:
+		return t.called(p.CommitTransaction(now, &t.call))
+	case StepAbort:
+		return t.called(p.AbortTransaction(now, &t.call))
+	default:
+		timeout := Never
+		if step.Timeout != nil {
+			timeout = step.Timeout.Truncate(clock.Tick)
+		}
+		return t.called(p.Close(now, &t.call, timeout))
+	}
+}
+
+func (t *thread) fork(threads []Thread) bool {
+	for _, branch := range threads {
+		for i := range max(1, branch.Copies) {
+			t.children++
+			name := branch.Name
+			if name != "" && branch.Copies > 1 {
+				name += "-" + strconv.Itoa(i+1)
+			}
+			t.app.spawn(cmp.Or(name, "thread-"+strconv.Itoa(t.children)), branch.Steps, t)
+		}
+	}
+	t.enter(ThreadJoining)
+	return t.children == 0
+}

@@ -1,0 +1,211 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/sim/clock"
+)
+
+// timeline fires the scenario's actions and undoes them.
+type timeline struct {
+	world   *World
+	entries []*entry
+	pending int // firings and undoings that are due at a known time; the run waits for them
+	fired   []Fault
+	active  []*fault
+	skipped []string
+}
+
+// entry is an action in the timeline.
+type entry struct {
+	action  *Action
+	index   int
+	matches int    // events that its trigger has seen
+	fired   bool   // its trigger has
+	unwatch func() // nil unless it waits for an event
+}
+
+// At one instant the timeline goes before everything else: first what it undoes, then what it does.
+// Ranks keep that order the same whether an entry was in the file or came from [World.Act].
+const (
+	firingRanks = 1 << 39
+	maxSkipped  = 20
+)
+
+func (tl *timeline) add(a *Action) {
+	e := &entry{action: a, index: len(tl.entries)}
+	tl.entries = append(tl.entries, e)
+	if a.On == nil {
+		tl.schedule(e, *a, a.At, max(1, a.Times))
+		return
+	}
+	kind, _ := event.ParseKind(a.On.Event)
+	e.unwatch = tl.world.bus.Watch([]EventKind{kind}, func(seen *Event) { tl.see(e, seen) })
+}
+
+// see counts an event towards an entry's trigger. Without every, times takes that many events in a row.
+func (tl *timeline) see(e *entry, seen *Event) {
+	a := *e.action
+	if e.unwatch == nil || seen.At < a.At || !a.On.matchesFields(seen) {
+		return
+	}
+	e.matches++
+	repeat := e.matches - max(1, a.On.Nth)
+	if repeat < 0 {
+		return
+	}
+	times := 1
+	if a.Every > 0 {
+		times = a.Times
+	}
+	if a.Every > 0 || repeat+1 >= a.Times {
+		e.stopWatching()
+	}
+	if a.takesBroker() && a.Broker == 0 && a.LeaderOf == "" {
+		a.Broker = brokerOf(seen)
+	}
+	if (a.Do == MoveLeader || a.Do == Reassign) && a.Partition == "" && seen.Topic != "" && seen.Partition >= 0 {
+		a.Partition = seen.TopicPartition()
+	}
+	e.fired = true
+	tl.schedule(e, a, timing.Add(seen.At, max(a.After, clock.Tick)), times)
+}
+
+func (e *entry) stopWatching() {
+	if e.unwatch != nil {
+		e.unwatch()
+		e.unwatch = nil
+	}
+}
+
+// after calls do at the given time, ahead of all that is not the timeline's, and keeps the run going
+// until then.
+func (tl *timeline) after(at time.Duration, rank int, do func()) *clock.Timer {
+	tl.pending++
+	t := &clock.Timer{Fire: func() {
+		if tl.world.Phase() == Running {
+			do()
+		}
+		tl.pending--
+		tl.world.checkEnd()
+	}}
+	tl.world.clock.SetFirst(t, min(at, 2*MaxDuration).Truncate(clock.Tick), rank)
+	return t
+}
+
+// rank orders the timers of an entry. One trigger can fire several times in an instant.
+func (e *entry) rank() int { return e.index<<20 | e.matches&(1<<20-1) }
+
+func (tl *timeline) schedule(e *entry, a Action, at time.Duration, times int) {
+	rank := e.rank()
+	tl.after(at, firingRanks+rank, func() {
+		tl.fire(e.index, rank, a)
+		if times > 1 {
+			tl.schedule(e, a, timing.Add(at, max(a.Every, clock.Tick)), times-1)
+		}
+	})
+}
+
+func (tl *timeline) fire(index, rank int, a Action) {
+	w := tl.world
+	err := w.aim(&a)
+	if err == nil {
+		tl.report(event.ActionFired, index, &a)
+		f := &fault{action: a, entry: index, rank: rank, logged: len(tl.fired)}
+		tl.fired = append(tl.fired, Fault{Action: a, Since: w.Now(), Until: w.Now()})
+		err = w.apply(f)
+	}
+	if err != nil {
+		tl.skip(index, &a, err)
+	}
+}
+
+func (tl *timeline) report(kind EventKind, index int, a *Action) {
+	if tl.world.bus.Wants(kind) {
+		e := Event{Kind: kind, Source: "timeline", Node: a.Broker, Count: index, Text: a.String(), Wait: a.For}
+		e.Topic, e.Partition, _ = SplitPartitionName(a.Partition)
+		tl.world.emit(e)
+	}
+}
+
+func (tl *timeline) skip(index int, a *Action, cause error) {
+	w := tl.world
+	words := fmt.Sprintf("%s: %v", a, cause)
+	w.emit(Event{Kind: event.ActionSkipped, Source: "run", Count: index, Text: words})
+	if len(tl.skipped) < maxSkipped {
+		tl.skipped = append(tl.skipped, fmt.Sprintf("at %s, %s", text.Duration(w.Now()), words))
+	}
+}
+
+// close ends the timeline: triggers are given up and every fault is healed.
+func (tl *timeline) close() {
+	for _, e := range tl.entries {
+		if e.action.On != nil && !e.fired && len(tl.skipped) < maxSkipped {
+			tl.skipped = append(tl.skipped, fmt.Sprintf("%s: its event, %s, came %s", e.action, e.action.On.Event, text.Plural(e.matches, "time")))
+		}
+		e.stopWatching()
+	}
+	tl.lift(func(*Action) bool { return true })
+}
+
+// aim fills in the broker and the producer that an action leaves open.
+func (w *World) aim(a *Action) error {
+	if topic, partition, ok := SplitPartitionName(a.LeaderOf); ok {
+		if a.Broker = w.cluster.Leader(topic, partition); a.Broker < 1 {
+			a.Broker = 0
+			return errors.New("the partition has no leader")
+		}
+		a.LeaderOf = ""
+	}
+	switch a.Do {
+	case KillProducer, Send, SetRate, Flush, Close:
+		a.Producer = cmp.Or(a.Producer, w.apps[0].spec.Name)
+	case MoveLeader, Reassign:
+		if a.Partition == "" {
+			return errors.New("the event names no partition")
+		}
+	}
+	if a.takesBroker() && a.Broker == 0 {
+		return errors.New("the event names no broker")
+	}
+	return nil
+}
+
+func (a *Action) takesBroker() bool {
+	return slices.ContainsFunc(actionForms, func(f Form[ActionKind]) bool {
+		return f.Do == a.Do && slices.Contains(f.Required, "broker")
+	})
+}
+
+// Faults lists the entries of the timeline that have fired so far, with their targets filled in.
+func (w *World) Faults() []Fault { return slices.Clone(w.timeline.fired) }
+
+// Matches reports whether the event is one that the trigger counts.
+func (t Trigger) Matches(e *Event) bool { return e.Kind.String() == t.Event && t.matchesFields(e) }
+
+func (t *Trigger) matchesFields(e *Event) bool {
+	return (t.Reason == "" || t.Reason == e.Reason.String()) &&
+		(t.Producer == "" || t.Producer == e.Source || t.Producer == e.Peer) &&
+		(t.Broker == 0 || t.Broker == brokerOf(e) || t.Broker == e.Node) &&
+		(t.Topic == "" || t.Topic == e.Topic) &&
+		(t.Partition == "" || t.Partition == e.TopicPartition()) &&
+		(t.API == "" || t.API == wire.APIName(e.API)) &&
+		(t.Code == "" || t.Code == wire.ErrorCode(e.Code).String()) &&
+		(t.Record == nil || *t.Record == e.Record)
+}
+
+// brokerOf is the broker that reports the event, or else the one that it is about, or 0.
+func brokerOf(e *Event) int32 {
+	if id, ok := brokerNamed(e.Source); ok {
+		return id
+	}
+	return max(e.Node, 0)
+}

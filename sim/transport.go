@@ -1,0 +1,72 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim/network"
+)
+
+// transport puts a producer on the simulated network.
+type transport struct {
+	world   *World
+	node    network.Node
+	buffers network.Buffers
+	conns   []*clientConn
+}
+
+// bootstrap lists the stable addresses of the given brokers, or of all.
+func (t *transport) bootstrap(ids []int32) []string {
+	var addresses []string
+	for _, m := range t.world.brokerMachines(ids) {
+		addresses = append(addresses, m.bootstrap.text)
+	}
+	return addresses
+}
+
+// Dial knows every address, since producers learn them only from the brokers.
+func (t *transport) Dial(address string, ch *producer.Channel) producer.Conn {
+	c := &clientConn{transport: t, channel: ch}
+	c.Socket = t.world.addresses[address].dial(&t.node, c, t.buffers)
+	t.conns = append(t.conns, c)
+	return c
+}
+
+// closeAll does what the kernel does for a process that has ended.
+func (t *transport) closeAll() {
+	for _, c := range t.conns {
+		c.Socket.Close()
+	}
+	t.conns = nil
+}
+
+// clientConn is a producer's end of a connection. It is a [producer.Conn] to the one side and a
+// [network.Handler] to the other.
+type clientConn struct {
+	*network.Socket
+	transport *transport
+	channel   *producer.Channel
+}
+
+func (c *clientConn) Buffer(size int) []byte { return c.transport.world.net.Buffer(size) }
+
+func (c *clientConn) Close() {
+	c.Socket.Close()
+	c.transport.conns = slices.DeleteFunc(c.transport.conns, func(o *clientConn) bool { return o == c })
+}
+
+func (c *clientConn) Connected() { c.channel.Connected() }
+func (c *clientConn) Written()   { c.channel.Written() }
+
+func (c *clientConn) Readable() {
+	for c.Unread() > 0 {
+		frame, _ := c.Read()
+		c.channel.Received(frame)
+		c.transport.world.net.Recycle(frame)
+	}
+}
+
+func (c *clientConn) Ended(err error) {
+	c.Close()
+	c.channel.Lost(err)
+}
