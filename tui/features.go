@@ -1,10 +1,15 @@
 package tui
 
 import (
+	"github.com/kafkasim/kafkasim/tui/control"
+	"github.com/kafkasim/kafkasim/tui/pipeline"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
 
 // Features lists every part of the screen. Views come in this order, and of two docks the later wins.
 func Features() []ui.Feature {
-	return []ui.Feature{}
+	return []ui.Feature{
+		pipeline.Install,
+		control.Install,
+	}
 }

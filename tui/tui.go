@@ -16,6 +16,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/control"
 	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
@@ -34,6 +35,14 @@ type Options struct {
 // ends or on a signal, and always leaves the terminal as it found it.
 func Play(ctx context.Context, s sim.Scenario, o Options) error {
 	return Run(ctx, o, func(shell *ui.Shell) error { return shell.Load(&s) })
+}
+
+// Pick is [Play] for a scenario that the user chooses among the embedded ones.
+func Pick(ctx context.Context, o Options) error {
+	return Run(ctx, o, func(shell *ui.Shell) error {
+		control.OpenPicker(shell)
+		return nil
+	})
 }
 
 // Follow is [Play] for a run in which real sockets take part.

@@ -191,6 +191,15 @@ func (p *Player) advance(t, slice time.Duration) {
 	}
 }
 
+// PlayAside plays a world of the caller's own towards its end, for as long as a frame allows.
+func (p *Player) PlayAside(w *sim.World) { playSlice(w, p.slice) }
+
+func playSlice(w *sim.World, slice time.Duration) {
+	ctx, cancel := within(slice)
+	defer cancel()
+	_ = w.RunUntil(ctx, sim.Never) // running out of time is expected
+}
+
 // within is a context that ends after the slice, or never for a slice of zero.
 func within(slice time.Duration) (context.Context, context.CancelFunc) {
 	if slice == 0 {

@@ -30,6 +30,7 @@ type Player struct {
 	base     sim.Scenario // as loaded
 	acts     []sim.Action // by hand, in order of time
 	entered  int          // how many of them the world has been given
+	amended  bool
 	world    *sim.World
 	snapshot *sim.Snapshot
 	result   *sim.Result
@@ -98,29 +99,37 @@ func (p *Player) see(e *sim.Event) {
 func (p *Player) Load(s *sim.Scenario) error { return p.load(*s, nil) }
 
 // Amend changes the scenario that was loaded, keeps the actions by hand, and replays up to the
-// present. If the change is refused, the run stays as it was.
-func (p *Player) Amend(change func(sim.Scenario) sim.Scenario) error {
+// present; a run that has ended plays from its start. If the change is refused, nothing happens.
+func (p *Player) Amend(change func(sim.Scenario) (sim.Scenario, error)) error {
 	if reason := p.WhyNoReplay(); reason != "" {
 		return errors.New(reason)
 	}
-	now, speed, changed := p.Now(), p.speed, change(p.base)
-	if err := withActs(changed, p.acts).Validate(); err != nil {
+	now, speed, ended := p.Now(), p.speed, p.Ended()
+	changed, err := change(p.base)
+	if err == nil {
+		err = withActs(changed, p.acts).Validate()
+	}
+	if err == nil {
+		err = p.load(changed, p.acts)
+	}
+	if err != nil {
 		return err
 	}
-	if err := p.load(changed, p.acts); err != nil {
-		return err
+	if p.speed, p.amended = speed, true; !ended {
+		p.Seek(now)
 	}
-	p.speed = speed
-	p.Seek(now)
 	return nil
 }
+
+// Changed reports whether the run differs from the scenario as it was loaded.
+func (p *Player) Changed() bool { return p.amended || len(p.acts) > 0 }
 
 func (p *Player) load(s sim.Scenario, acts []sim.Action) error {
 	world, err := sim.New(s, sim.Options{PayloadWindow: payloadWindow})
 	if err != nil {
 		return err
 	}
-	p.base, p.acts, p.feed = s, acts, nil
+	p.base, p.acts, p.feed, p.amended = s, acts, nil, false
 	p.paused, p.speed, p.job, p.line = false, Auto, nil, timeline{}
 	p.pacer = newPacer(s)
 	p.begin(world)

@@ -114,9 +114,7 @@ func (t *timeline) scoutAhead(slice time.Duration) {
 	if t.scout == nil {
 		return
 	}
-	ctx, cancel := within(slice)
-	defer cancel()
-	_ = t.scout.RunUntil(ctx, sim.Never) // running out of time is expected
+	playSlice(t.scout, slice)
 	t.length, t.exact = max(t.length, t.scout.Now()), t.scout.Done()
 	if t.exact {
 		t.length = t.scout.Now()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
@@ -28,6 +29,11 @@ func LevelRole(level sim.Level) (role theme.Role, glyph string) {
 	default:
 		return theme.Muted, "·"
 	}
+}
+
+// ToneRole is the role of a report's text.
+func ToneRole(tone report.Tone) theme.Role {
+	return map[report.Tone]theme.Role{report.Good: theme.Good, report.Caution: theme.Warn, report.Bad: theme.Bad, report.Faint: theme.Muted}[tone]
 }
 
 // EventRole is [LevelRole] for one event, which sets the timeline's faults apart.

@@ -1,0 +1,163 @@
+package control
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/scenarios"
+	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+	"github.com/kafkasim/kafkasim/tui/widget"
+)
+
+// OpenPicker shows the embedded scenarios, and plays the one that is chosen.
+func OpenPicker(s *ui.Shell) {
+	p := &picker{shell: s, all: scenarios.Catalogue()}
+	p.shown = p.all
+	p.list.Open = func(int) { p.play() }
+	s.Open(p)
+}
+
+type picker struct {
+	shell      *ui.Shell
+	all, shown []scenarios.Entry
+	list       widget.List
+	filter     widget.Field
+	filtering  bool
+}
+
+func (p *picker) Type(k keys.Key) bool {
+	if !p.filtering || !p.filter.Type(k) {
+		return false
+	}
+	p.narrow()
+	return true
+}
+
+func (p *picker) narrow() {
+	wanted := strings.ToLower(p.filter.String())
+	p.shown = slices.DeleteFunc(slices.Clone(p.all), func(e scenarios.Entry) bool {
+		return !strings.Contains(strings.ToLower(e.Name+" "+e.Summary), wanted)
+	})
+	p.list.Cursor = 0
+}
+
+func (p *picker) Keys() []keys.Binding {
+	play := keys.Bind("enter", "play", "", p.play)
+	if len(p.shown) == 0 {
+		play.Unavailable = "No scenario matches"
+	}
+	bindings := append([]keys.Binding{play}, p.list.Keys()...)
+	bindings[1].Hint, bindings[2].Hint = "up", "down"
+	if p.filtering {
+		return append(bindings, keys.Bind("esc", "show all", "", func() {
+			p.filter, p.filtering = widget.Field{}, false
+			p.narrow()
+		}))
+	}
+	bindings = append(bindings,
+		keys.Bind("/", "search", "", func() { p.filtering = true }),
+		keys.Bind("o", "open a file", "", p.openFile))
+	if !p.shell.Player.Loaded() {
+		bindings = append(bindings, keys.Bind("q esc", "quit", "", p.shell.Quit))
+	}
+	return bindings
+}
+
+// embedded never takes a file that happens to have the scenario's name.
+func embedded(name string) (sim.Scenario, error) {
+	source, err := scenarios.Source(name)
+	if err != nil {
+		return sim.Scenario{}, err
+	}
+	return scenarios.Parse(name, source)
+}
+
+func (p *picker) play() {
+	s, err := embedded(p.shown[p.list.Cursor].Name)
+	if err == nil {
+		err = p.shell.Load(&s)
+	}
+	if err != nil {
+		p.shell.Warn(err.Error())
+	}
+}
+
+func (p *picker) openFile() {
+	p.shell.Ask(ui.Form{Title: "Open a scenario file", Verb: "play", Inputs: []ui.Input{{Label: "file", Choices: scenarioFiles()}},
+		Submit: func(values []string) error {
+			path, err := typedPath(values[0])
+			if err != nil {
+				return err
+			}
+			s, err := scenarios.Load(path)
+			if err != nil {
+				return err
+			}
+			return p.shell.Load(&s)
+		}})
+}
+
+func (p *picker) Draw(c canvas.Canvas) {
+	c.Fill(" ", theme.Text)
+	header, c := c.Top(1)
+	header.Tint(theme.Raised).Line(1, 0, canvas.Styled(theme.Accent|theme.Bold, "kafkasim").
+		Add(theme.Text, "  a real Kafka producer, simulated brokers, and why each record waits"))
+	list, about := c.Left(min(c.W*2/5+4, 100))
+	if c.W >= 140 {
+		about, list = c.Right(62)
+	}
+	list = list.Box(canvas.Heavy, theme.Accent, canvas.Styled(theme.Accent|theme.Bold, "Scenarios"), canvas.Styledf(theme.Muted, "%d", len(p.shown)))
+	if p.filtering {
+		var search canvas.Canvas
+		search, list = list.Top(1)
+		p.filter.Draw(search.Sub(search.Text(1, 0, theme.Accent, "/ "), 0, search.W, 1), true, "a word of the name or summary")
+	}
+	p.list.Draw(list, len(p.shown), true, func(i int, row canvas.Canvas) {
+		e := p.shown[i]
+		switch name, rest := row.Left(min(row.W, 38)); {
+		case e.Fixes != "" && !p.filtering:
+			name.Text(1, 0, theme.Muted, " └ the fix")
+			rest.Text(0, 0, theme.Muted, e.Summary)
+		default:
+			role, glyph := theme.Data, "○ "
+			if e.Group == scenarios.Incidents {
+				role, glyph = theme.Warn, "▲ "
+			}
+			name.Line(1, 0, canvas.Styled(role, glyph).Add(theme.Text|theme.Bold, e.Name))
+			rest.Text(0, 0, theme.Text, e.Summary)
+		}
+	})
+	if len(p.shown) > 0 {
+		drawAbout(about, p.shown[p.list.Cursor])
+	}
+}
+
+func drawAbout(c canvas.Canvas, e scenarios.Entry) {
+	c = c.Box(canvas.Thin, theme.Faint, canvas.Styled(theme.Text|theme.Bold, e.Name), canvas.Styled(theme.Muted, string(e.Group))).Inset(1, 0)
+	tip, c := c.Bottom(1)
+	tip.Line(0, 0, canvas.Styled(theme.Muted, "For a course: ").Add(theme.Accent, "kafkasim learn"))
+	s, err := embedded(e.Name)
+	if err != nil {
+		c.Paragraph(0, canvas.Styled(theme.Bad, err.Error()))
+		return
+	}
+	s = s.WithDefaults()
+	_, story, _ := strings.Cut(s.About, "\n")
+	y := c.Paragraph(0, canvas.Styled(theme.Text|theme.Bold, e.Summary)) + 1
+	y = c.Paragraph(y, canvas.Styled(theme.Text, strings.Join(strings.Fields(story), " "))) + 1
+	partitions := 0
+	for _, t := range s.Topics {
+		partitions += t.Partitions
+	}
+	y = c.Paragraph(y, canvas.Styled(theme.Muted, fmt.Sprintf("%s, %s, client %s",
+		text.Plural(s.Cluster.Brokers, "broker"), text.Plural(partitions, "partition"), s.Producers[0].Version)))
+	for _, a := range s.Timeline {
+		y = c.Paragraph(y, canvas.Styled(theme.Meta, "▲ "+a.String()))
+	}
+}

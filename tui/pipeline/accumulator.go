@@ -1,0 +1,210 @@
+package pipeline
+
+import (
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+)
+
+// accumulator shows the buffer pool, and each partition's queue of batches with why it waits.
+type accumulator struct {
+	producerPanel
+	rows  []*producer.PartitionView
+	batch int // the selected one in the row's queue
+}
+
+func newAccumulator(r run) *accumulator {
+	p := &accumulator{}
+	p.run = r
+	p.inspects(p)
+	p.list.Moved = func(int) { p.batch = 0 }
+	return p
+}
+
+func (p *accumulator) Name() string { return "accumulator" }
+
+func (p *accumulator) Title() (string, canvas.Line) {
+	queued := 0
+	if v := p.producer(); v != nil {
+		for i := range v.Partitions {
+			queued += v.Partitions[i].Queued
+		}
+	}
+	return p.whose("Accumulator"), canvas.Styled(theme.Muted, text.Plural(queued, "batch"))
+}
+
+func (p *accumulator) Keys() []keys.Binding {
+	return append(p.list.Keys(),
+		keys.Bind("h", "", "the batch before in the queue", func() { p.batch = max(p.selectedBatch()-1, 0) }),
+		keys.Bind("l", "", "the next batch in the queue", func() { p.batch = p.selectedBatch() + 1 }))
+}
+
+func (p *accumulator) selectedBatch() int {
+	if row := at(p.rows, p.list.Cursor); row != nil {
+		return max(min(p.batch, len(row.Batches)-1), 0)
+	}
+	return 0
+}
+
+func (p *accumulator) Selection() ui.Selection {
+	row := at(p.rows, p.list.Cursor)
+	if row == nil {
+		return ui.Selection{Producer: p.app().Name}
+	}
+	s := ui.Selection{Subject: ui.Partition, Producer: p.app().Name, Topic: row.Topic, Partition: row.Partition, Broker: row.Leader}
+	if len(row.Batches) > 0 {
+		b := row.Batches[p.selectedBatch()]
+		s.Subject, s.Batch, s.Record = ui.Batch, b.ID, b.FirstRecord
+	}
+	return s
+}
+
+func queueRank(q *producer.PartitionView) int {
+	switch role := waitRole(q.Wait.Reason); {
+	case q.Queued == 0:
+		return quiet
+	case role == theme.Warn || role == theme.Bad:
+		return troubled
+	default:
+		return busy
+	}
+}
+
+func (p *accumulator) Draw(c canvas.Canvas, focused bool) {
+	if p.rows = nil; p.unborn(c) {
+		return
+	}
+	v := p.producer()
+	memory, c := c.Top(1)
+	drawMemory(memory.Inset(1, 0), v.Memory)
+	if len(v.Partitions) == 0 {
+		c.Inset(1, 0).Paragraph(min(c.H/3, 1), canvas.Styled(theme.Muted, "No queues yet: a topic's partitions are only known from metadata."))
+		return
+	}
+	if p.list.RowHeight = rowHeight(c.H-1, len(v.Partitions), 5, 4, 3); p.list.RowHeight > 1 {
+		_, c = c.Top(1)
+	}
+	p.rows = troubledFirst(pointers(v.Partitions), c.H, queueRank)
+	names := labelWidth(len(p.rows), c.W/3, func(i int) (string, int32) { return p.rows[i].Topic, p.rows[i].Partition })
+	p.list.Draw(c, len(p.rows), focused && p.list.RowHeight == 1, func(i int, row canvas.Canvas) {
+		if p.list.RowHeight == 1 {
+			p.drawBrief(row.Inset(1, 0), p.rows[i], names)
+		} else {
+			p.drawQueue(row, i, focused && i == p.list.Cursor)
+		}
+	})
+}
+
+func drawMemory(c canvas.Canvas, m producer.MemoryView) {
+	used, role := m.Total-m.Available, theme.Data
+	words := canvas.Styled(theme.Text, text.PadLeft(text.Bytes(used), 9)).Add(theme.Muted, " of "+text.Bytes(m.Total))
+	if m.Waiters > 0 {
+		role, words = theme.Bad, canvas.Styled(theme.Bad|theme.Bold, " full: "+text.Bytes(m.Total))
+	}
+	x := c.Text(0, 0, theme.Muted, "memory ")
+	c.Line(x, 0, canvas.Gauge(c.LineRight(0, words)-x, canvas.Ratio(used, m.Total), role))
+}
+
+// heading starts a tall row: its first line, which carries the cursor.
+func heading(c canvas.Canvas, selected bool) canvas.Canvas {
+	if c = c.Row(0); selected {
+		c = c.Tint(theme.Selected)
+	}
+	return c.Inset(1, 0)
+}
+
+func batchRole(b *producer.BatchView) theme.Role {
+	if b.Attempts > 0 {
+		return theme.Warn
+	}
+	return theme.Data
+}
+
+func fill(b *producer.BatchView) float64 {
+	if b.Full {
+		return 1
+	}
+	return canvas.Ratio(b.Bytes, b.Limit)
+}
+
+// idle says what an empty queue has in flight.
+func idle(q *producer.PartitionView) canvas.Line {
+	if q.InFlight > 0 {
+		return canvas.Styledf(theme.Muted, "empty, %d in flight", q.InFlight)
+	}
+	return canvas.Styled(theme.Muted, "empty")
+}
+
+func (p *accumulator) drawBrief(c canvas.Canvas, q *producer.PartitionView, names int) {
+	partitionLabel(c, names, theme.Text, q.Topic, q.Partition)
+	if q.Sticky {
+		c.Set(names, 0, "*", theme.Accent)
+	}
+	_, c = c.Left(names + 1)
+	if q.Queued == 0 {
+		c.Line(0, 0, idle(q))
+		return
+	}
+	const counts = 5
+	queue, why := c.Left(max(c.W*2/5, counts+3) + 1)
+	head := &q.Batches[0]
+	x := queue.Line(0, 0, canvas.Gauge(queue.W-counts-1, fill(head), batchRole(head)))
+	if q.Queued > 1 {
+		queue.Line(x, 0, canvas.Styledf(theme.Data|theme.Bold, " ×%d", q.Queued))
+	} else {
+		queue.Line(x, 0, canvas.Styledf(theme.Text, " %d", head.Records))
+	}
+	why.Line(0, 0, waitWords(q.Wait, p.now(), why.W))
+}
+
+func (p *accumulator) drawQueue(c canvas.Canvas, row int, selected bool) {
+	q := p.rows[row]
+	head := heading(c, selected)
+	note := canvas.Styled(theme.Muted, "to "+leaderName(q.Leader))
+	if q.Sticky {
+		note = canvas.Styled(theme.Accent, "* sticky  ").Join(note)
+	}
+	if q.Queued > 0 {
+		note = canvas.Styled(theme.Muted, text.Plural(q.QueuedRecords, "record")+"  ").Join(note)
+	}
+	partitionLabel(head, head.LineRight(0, note)-1, theme.Text|theme.Bold, q.Topic, q.Partition)
+	c = c.Inset(1, 0)
+	if q.Queued == 0 {
+		c.Line(0, 1, idle(q))
+		return
+	}
+	labelled := c.H > 3
+	c.Line(0, min(c.H-1, 3), waitWords(q.Wait, p.now(), c.W))
+	const leastBatch, mostBatch, more = 7, 24, 5
+	shown := min(len(q.Batches), max(c.W/leastBatch, 1))
+	if shown < q.Queued {
+		shown = min(shown, max((c.W-more)/leastBatch, 1), max(len(q.Batches)-1, 1))
+		c.LineRight(1, canvas.Styledf(theme.Data|theme.Bold, "+%d", q.Queued-shown))
+		_, c = c.Right(more)
+	}
+	width := min((c.W+1)/shown, mostBatch)
+	for i := range shown {
+		b, area := &q.Batches[i], c.Sub(i*width, 1, width-1, 2)
+		area.Line(0, 0, canvas.Gauge(area.W, fill(b), batchRole(b)))
+		area.OnClick(func() { p.list.MoveTo(row); p.batch = i })
+		if labelled {
+			area.Line(0, 1, batchLabel(b, area.W, selected && i == p.selectedBatch()))
+		}
+	}
+}
+
+func batchLabel(b *producer.BatchView, w int, selected bool) canvas.Line {
+	role := theme.Text
+	if selected {
+		role |= theme.Selected | theme.Bold
+	}
+	long, id := canvas.Styledf(role, "batch %d", b.ID), canvas.Styledf(role, "%d", b.ID)
+	detail := canvas.Styled(theme.Muted, " "+text.Bytes(b.Bytes))
+	if b.Attempts > 0 {
+		detail = canvas.Styledf(theme.Warn, " try %d", b.Attempts+1)
+	}
+	return canvas.Fit(w, canvas.Concat(long, detail), canvas.Concat(id, detail), id)
+}

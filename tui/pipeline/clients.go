@@ -1,0 +1,92 @@
+package pipeline
+
+import (
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+	"github.com/kafkasim/kafkasim/tui/widget"
+)
+
+// clients lists the connections of outside programs, and the request that each is at.
+type clients struct {
+	run
+	table widget.Table
+	rows  []client
+}
+
+type client struct {
+	broker int32
+	*broker.ClientView
+}
+
+func newClients(r run) *clients {
+	p := &clients{run: r, table: widget.Table{Columns: []widget.Column{
+		{Title: "client", Width: 12, Flex: true},
+		{Title: "to", Width: 3},
+		{Title: "requests", Right: true},
+		{Title: "bytes", Width: 9, Right: true, Optional: true},
+		{Title: "latest request", Width: 22},
+		{Title: "state", Width: 14, Flex: true},
+	}}}
+	p.table.Open = func(int) { r.shell.Inspect(p.Selection()) }
+	return p
+}
+
+func (p *clients) Name() string { return "clients" }
+
+func (p *clients) Absent() bool { return !p.served() }
+
+func (p *clients) Title() (string, canvas.Line) { return "Clients and their requests", nil }
+
+func (p *clients) Keys() []keys.Binding { return p.table.Keys() }
+
+func (p *clients) Selection() ui.Selection {
+	if row := at(p.rows, p.table.Cursor); row.ClientView != nil {
+		return ui.Selection{Subject: ui.Broker, Broker: row.broker}
+	}
+	return ui.Selection{}
+}
+
+func (p *clients) Draw(c canvas.Canvas, focused bool) {
+	c, p.rows = c.Inset(1, 0), p.rows[:0]
+	cluster := p.snapshot().Cluster
+	if cluster == nil {
+		return
+	}
+	for _, b := range cluster.Brokers {
+		for _, view := range pointers(b.Clients) {
+			p.rows = append(p.rows, client{b.ID, view})
+		}
+	}
+	if len(p.rows) == 0 {
+		first := cluster.Brokers[0].Address
+		c.Paragraph(0, canvas.Styled(theme.Muted, "No client is connected. Point one at ").
+			Addf(theme.Accent|theme.Bold, "%s:%d", first.Host, first.Port))
+		return
+	}
+	p.table.Draw(c, len(p.rows), focused, func(i int) []canvas.Line {
+		row := p.rows[i]
+		var request canvas.Line
+		if row.Requests > 0 {
+			request = canvas.Styled(apiRole(row.API), wire.APIName(row.API)).Addf(theme.Muted, " v%d #%d", row.Version, row.Correlation)
+		}
+		state := canvas.Styled(theme.Muted, "idle")
+		if row.Doing != 0 {
+			state = doing(row.ClientView)
+		}
+		if row.Unread > 0 {
+			state = state.Addf(theme.Warn, ", %d unread", row.Unread)
+		}
+		return []canvas.Line{
+			canvas.Styled(theme.Text, row.ClientID).Add(theme.Muted, " "+row.Peer),
+			canvas.Styled(theme.Text, nodeName(row.broker)),
+			canvas.Styled(theme.Text, text.Count(row.Requests)),
+			canvas.Styled(theme.Text, text.Bytes(row.Bytes)),
+			request, state,
+		}
+	})
+}

@@ -1,0 +1,136 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+)
+
+// narration tells the latest events in words. Routine events come by the thousand, so the notable
+// ones are kept apart and hold on to half of the lines.
+type narration struct {
+	run
+	routine, notable history
+	count            int64
+}
+
+type told struct {
+	sim.Event
+	order int64
+}
+
+// history keeps more events than the tallest window has lines.
+type history struct {
+	ring [128]told
+	n    int
+}
+
+func (h *history) add(t told) { h.ring[h.n%len(h.ring)] = t; h.n++ }
+
+// latest is up to n events, the newest first.
+func (h *history) latest(n int) []*told {
+	events := make([]*told, min(n, h.n, len(h.ring)))
+	for i := range events {
+		events[i] = &h.ring[(h.n-1-i)%len(h.ring)]
+	}
+	return events
+}
+
+// firstCallbacks is how many records have their callback told: all those of a small example.
+const firstCallbacks = 20
+
+func newNarration(r run) *narration {
+	p := &narration{run: r}
+	kinds := append(sim.EventKinds(sim.LevelInfo), event.RecordAppended, event.CallbackSucceeded)
+	r.shell.Player.Watch(kinds, func() { *p = narration{run: r} }, func(e *sim.Event) {
+		p.count++
+		switch level := e.Kind.Level(); {
+		case level > sim.LevelInfo:
+			p.notable.add(told{*e, p.count})
+		case level == sim.LevelInfo || e.Record < firstCallbacks:
+			p.routine.add(told{*e, p.count})
+		}
+	})
+	return p
+}
+
+func (p *narration) Name() string { return "events" }
+
+func (p *narration) Title() (string, canvas.Line) {
+	faults := p.snapshot().Faults
+	if len(faults) == 0 {
+		return "What just happened", nil
+	}
+	f := faults[len(faults)-1]
+	note := canvas.Styled(theme.Meta|theme.Bold, "▲ "+text.Truncate(f.Action.String(), 32))
+	if f.Until != sim.Never {
+		note = note.Add(theme.Meta, ", "+text.Duration(f.Until-p.now())+" left")
+	}
+	if len(faults) > 1 {
+		note = note.Addf(theme.Meta, " +%d", len(faults)-1)
+	}
+	return "What just happened", note
+}
+
+func (p *narration) Keys() []keys.Binding { return nil }
+
+// pick chooses the events for n lines, the newest first.
+func (p *narration) pick(n int) []*told {
+	newestFirst := func(a, b *told) int { return int(b.order - a.order) }
+	notable := p.notable.latest(n)
+	// Only trouble is held on to; a start-up long ago is not worth a line.
+	held := slices.DeleteFunc(slices.Clone(notable), func(t *told) bool {
+		return t.Kind.Level() < sim.LevelWarning && t.At < p.now()/2
+	})
+	held = held[:min(len(held), n/2)]
+	rest := slices.DeleteFunc(append(notable, p.routine.latest(n)...), func(t *told) bool { return slices.Contains(held, t) })
+	slices.SortFunc(rest, newestFirst)
+	picked := slices.Concat(held, rest[:min(len(rest), n-len(held))])
+	slices.SortFunc(picked, newestFirst)
+	return picked
+}
+
+func (p *narration) Draw(c canvas.Canvas, _ bool) {
+	c = c.Inset(1, 0)
+	events := p.pick(c.H)
+	if len(events) == 0 {
+		return
+	}
+	clock, sources := len(ui.Clock(events[0].At)), 3
+	for _, e := range events {
+		sources = max(sources, min(canvas.Width(source(&e.Event)), 10))
+	}
+	for i, e := range events {
+		role, glyph := ui.EventRole(&e.Event)
+		stamp := theme.Faint
+		if e.At == events[0].At {
+			stamp = theme.Accent
+			if role == theme.Muted {
+				role = theme.Text
+			}
+		}
+		row := c.Row(len(events) - 1 - i)
+		row.Text(0, 0, stamp, text.PadLeft(ui.Clock(e.At), clock))
+		row.Text(clock+1, 0, role, glyph)
+		row.Sub(clock+3, 0, sources, 1).Text(0, 0, theme.Muted, source(&e.Event))
+		row.Text(clock+sources+4, 0, role, e.Describe())
+	}
+}
+
+// source keeps the column narrow: the glyph already says that the timeline speaks.
+func source(e *sim.Event) string {
+	switch e.Source {
+	case "timeline":
+		return ""
+	case sim.Controller:
+		return "ctl"
+	default:
+		return e.Source
+	}
+}

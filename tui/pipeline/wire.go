@@ -1,0 +1,153 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/theme"
+)
+
+// refusals remembers the errors that brokers gave to the latest requests, so that a response can
+// show its error while it travels.
+type refusals struct{ latest []refusal }
+
+type refusal struct {
+	client      string
+	correlation int32
+	code        wire.ErrorCode
+}
+
+func (r *refusals) watch(p *playback.Player) {
+	const kept = 64
+	kinds := []sim.EventKind{event.AppendRefused, event.ProduceFailed, event.ErrorInjected}
+	p.Watch(kinds, func() { r.latest = nil }, func(e *sim.Event) {
+		r.latest = append(r.latest[max(len(r.latest)-kept, 0):], refusal{e.Peer, e.Correlation, wire.ErrorCode(e.Code)})
+	})
+}
+
+func (r *refusals) of(f *sim.Frame) wire.ErrorCode {
+	for _, o := range r.latest {
+		if o.client == f.Client && o.correlation == f.Correlation {
+			return o.code
+		}
+	}
+	return 0
+}
+
+// link is the wire of one connection: requests travel to the right, and responses back.
+type link struct {
+	now      time.Duration
+	frames   []*sim.Frame
+	refusals *refusals
+	open     bool
+	held     []producer.RequestView // in flight but on neither lane: the broker has them
+	far      *broker.BrokerView
+	known    bool // false against a real cluster, where the wire cannot be seen
+}
+
+func (p *sender) wire(n *producer.NodeView) link {
+	s := p.snapshot()
+	l := link{now: s.Now, refusals: &p.refusals, open: n.State >= producer.CheckingAPIVersions, far: p.broker(n.ID), known: s.Cluster != nil}
+	for i := range s.Frames {
+		if f := &s.Frames[i]; f.Client == p.app().Name && carries(n, f) {
+			l.frames = append(l.frames, f)
+		}
+	}
+	for _, r := range n.InFlight {
+		if !slices.ContainsFunc(l.frames, func(f *sim.Frame) bool { return f.Correlation == r.Correlation }) {
+			l.held = append(l.held, r)
+		}
+	}
+	return l
+}
+
+// carries goes by correlation id, which also works for a bootstrap address. Only with acks=0 is a
+// frame on the wire without being in flight.
+func carries(n *producer.NodeView, f *sim.Frame) bool {
+	return slices.ContainsFunc(n.InFlight, func(r producer.RequestView) bool { return r.Correlation == f.Correlation }) ||
+		f.Broker == n.ID && f.API == int16(kmsg.Produce)
+}
+
+func (l link) drawLane(c canvas.Canvas) {
+	glyph := "─"
+	if !l.open || !l.known {
+		glyph = "┄"
+	}
+	c.Fill(glyph, theme.Faint)
+	c.Set(c.W-1, 0, "┤", theme.Muted)
+	if l.far != nil && l.far.State == broker.Paused {
+		c.Set(c.W-1, 0, "‖", theme.Warn|theme.Bold)
+	}
+}
+
+func apiRole(api int16) theme.Role {
+	if api == int16(kmsg.Produce) {
+		return theme.Data | theme.Bold
+	}
+	return theme.Meta | theme.Bold
+}
+
+// drawFrames puts each frame where it is by now. The two lanes may be the same line.
+func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
+	if !l.known {
+		if len(l.held) > 0 {
+			out.LineCentre(0, canvas.Styledf(theme.Data, "#%d unanswered", l.held[0].Correlation).Padded())
+		}
+		return
+	}
+	_, out = out.Right(1)
+	_, back = back.Right(1)
+	// Requests that have arrived queue up at the broker's door.
+	for _, r := range l.held[:min(len(l.held), 5)] {
+		var door canvas.Canvas
+		door, out = out.Right(1)
+		door.Set(0, 0, "■", apiRole(r.API))
+	}
+	cut := false
+	for _, f := range slices.Backward(l.frames) {
+		lane, label := out, l.label(f, numbered)
+		if f.Response {
+			lane = back
+		}
+		progress := min(canvas.Ratio(l.now-f.SentAt, max(f.ArrivesAt-f.SentAt, 1)), 1)
+		if f.ArrivesAt == sim.Never {
+			progress, cut = 0.2, true
+		}
+		if f.Response {
+			progress = 1 - progress
+		}
+		lane.Line(max(int(progress*float64(lane.W-label.Width())+0.5), 0), 0, label)
+	}
+	if cut {
+		out.LineCentre(0, canvas.Styled(theme.Bad|theme.Bold, "✗ cut").Padded())
+	}
+}
+
+func (l link) label(f *sim.Frame, numbered bool) canvas.Line {
+	name, role := "", apiRole(f.API)
+	switch code := l.refusals.of(f); {
+	case f.Response && code != 0:
+		name, role = code.String(), theme.Bad|theme.Bold
+	case f.API != int16(kmsg.Produce):
+		name = wire.APIName(f.API)
+	case numbered:
+		name = fmt.Sprintf("#%d", f.Correlation)
+	}
+	if !f.Response {
+		return canvas.Styled(role, name+"▶")
+	}
+	if role == theme.Data|theme.Bold {
+		role = theme.Good | theme.Bold
+	}
+	return canvas.Styled(role, "◀"+name)
+}
