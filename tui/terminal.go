@@ -119,19 +119,23 @@ func (t *terminal) PasteHandler() func(string, func(tview.Primitive)) {
 // Draw implements [tview.Primitive]. It asks for a tick only while something moves, so a paused
 // screen sleeps until the next input.
 func (t *terminal) Draw(screen tcell.Screen) {
-	frame := t.shell.Draw(screen.Size())
-	for y := range frame.H {
-		for x, cell := range frame.Row(y) {
-			if cell.Text != "" {
-				screen.Put(x, y, cell.Text, t.shell.Theme.Style(cell.Role))
-			}
-		}
-	}
+	show(t.shell, screen)
 	if t.shell.Moving() && !t.ticking {
 		if time.Since(t.lastTick) > 4*ui.FrameInterval {
 			t.lastTick = time.Now() // it stood still
 		}
 		t.ticking = true
 		time.AfterFunc(ui.FrameInterval-time.Since(t.lastTick), t.wake)
+	}
+}
+
+func show(shell *ui.Shell, screen tcell.Screen) {
+	frame := shell.Draw(screen.Size())
+	for y := range frame.H {
+		for x, cell := range frame.Row(y) {
+			if cell.Text != "" {
+				screen.Put(x, y, cell.Text, shell.Theme.Style(cell.Role))
+			}
+		}
 	}
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
 
-// ErrNoTerminal is returned when standard input or output is not a terminal.
+// ErrNoTerminal is returned when standard output is not a terminal.
 var ErrNoTerminal = errors.New("the screen needs a terminal")
 
 // Options say how the screen looks.
@@ -66,7 +66,7 @@ func Run(ctx context.Context, o Options, start func(*ui.Shell) error) error {
 	if err := start(shell); err != nil {
 		return err
 	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
 		return ErrNoTerminal
 	}
 	return runOnTerminal(ctx, shell)

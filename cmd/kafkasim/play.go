@@ -36,8 +36,7 @@ func newPlayCommand() *cobra.Command {
 func addPicker(root *cobra.Command) {
 	screen := addScreenFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		_ = screen
-		return withoutTerminal(tui.ErrNoTerminal, "kafkasim run linger-10s --log")
+		return withoutTerminal(tui.Pick(cmd.Context(), *screen), "kafkasim run linger-10s --log")
 	}
 }
 

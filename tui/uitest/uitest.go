@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/golden"
+	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
@@ -134,4 +135,17 @@ func (s *Screen) Golden(name string) *Screen {
 		s.picture(file)
 	}
 	return s.Resize(w, h)
+}
+
+// Scenario reads the embedded scenario of that name or, given more than one line, YAML.
+func Scenario(t testing.TB, nameOrYAML string) *sim.Scenario {
+	t.Helper()
+	s, err := scenarios.Parse("test.yaml", []byte(nameOrYAML))
+	if !strings.Contains(nameOrYAML, "\n") {
+		s, err = scenarios.Load(nameOrYAML)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &s
 }

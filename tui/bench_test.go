@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/ui"
+	"github.com/kafkasim/kafkasim/tui/uitest"
+)
+
+var benchScenarios = []struct{ name, yaml string }{
+	{"small", `
+topics: [{name: orders}]
+producers: [{config: {linger.ms: 20}, steps: [{do: send, topic: orders, rate: 1000, for: 1h, keys: {uniform: 100}}]}]`},
+	{"1000-partitions", `
+cluster: {brokers: 30}
+topics: [{name: events, partitions: 1000}]
+producers: [{config: {linger.ms: 20}, steps: [{do: send, topic: events, rate: 2000, for: 1h, keys: {uniform: 100000}}]}]`},
+}
+
+// BenchmarkFrame is all the work of one frame at 160x48 and real time: simulating 33 ms, the
+// snapshot, drawing a view, and tcell's encoding of what changed. The aim is a quarter of 33 ms.
+func BenchmarkFrame(b *testing.B) {
+	for _, c := range benchScenarios {
+		shell := ui.New(playback.New(time.Millisecond), nil, Features()...)
+		for _, view := range shell.Views() {
+			b.Run(c.name+"/"+view.Name, func(b *testing.B) { benchmarkFrame(b, c.yaml, view.Name) })
+		}
+	}
+}
+
+func benchmarkFrame(b *testing.B, yaml, view string) {
+	screen := tcell.NewSimulationScreen("")
+	if err := screen.Init(); err != nil {
+		b.Fatal(err)
+	}
+	defer screen.Fini()
+	screen.SetSize(160, 48)
+	th, _ := Options{}.theme()
+	shell := ui.New(playback.New(slice), th, Features()...)
+	if err := shell.Load(uitest.Scenario(b, yaml)); err != nil {
+		b.Fatal(err)
+	}
+	shell.Show(view)
+	shell.Player.SetSpeed(playback.RealTime)
+	// The first seconds also play ahead, to learn the run's length.
+	for shell.Player.Now() < 10*time.Second {
+		shell.Tick(ui.FrameInterval)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		shell.Tick(ui.FrameInterval)
+		show(shell, screen)
+		screen.Show()
+	}
+}
+
+// BenchmarkRewind is the worst rewind, from the end by one step, with every view watching.
+func BenchmarkRewind(b *testing.B) {
+	for _, name := range []string{"linger-10s", "leader-change", "in-flight-limit", "broker-crash"} {
+		b.Run(name, func(b *testing.B) {
+			s := uitest.New(b, uitest.Scenario(b, name), Features()...)
+			for b.Loop() {
+				s.Keys("end left")
+			}
+		})
+	}
+}
