@@ -8,6 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
@@ -42,22 +43,25 @@ func (h *history) latest(n int) []*told {
 	return events
 }
 
-// firstCallbacks is how many records have their callback told: all those of a small example.
-const firstCallbacks = 20
+// firstRecords is how many records are told one by one: all those of a small example.
+const firstRecords = 20
 
 func newNarration(r run) *narration {
 	p := &narration{run: r}
-	kinds := append(sim.EventKinds(sim.LevelInfo), event.RecordAppended, event.CallbackSucceeded)
-	r.shell.Player.Watch(kinds, func() { *p = narration{run: r} }, func(e *sim.Event) {
-		p.count++
-		switch level := e.Kind.Level(); {
-		case level > sim.LevelInfo:
-			p.notable.add(told{*e, p.count})
-		case level == sim.LevelInfo || e.Record < firstCallbacks:
-			p.routine.add(told{*e, p.count})
-		}
-	})
+	r.shell.Player.Watch(sim.EventKinds(sim.LevelInfo), func() { *p = narration{run: r} }, p.see)
+	for _, kind := range []sim.EventKind{event.RecordAppended, event.CallbackSucceeded} {
+		r.shell.Player.WatchFirst(firstRecords, []sim.EventKind{kind}, func() {}, p.see)
+	}
 	return p
+}
+
+func (p *narration) see(e *sim.Event) {
+	kept := &p.routine
+	if e.Kind.Level() > sim.LevelInfo {
+		kept = &p.notable
+	}
+	p.count++
+	kept.add(told{*e, p.count})
 }
 
 func (p *narration) Name() string { return "events" }
@@ -125,10 +129,10 @@ func (p *narration) Draw(c canvas.Canvas, _ bool) {
 
 // source keeps the column narrow: the glyph already says that the timeline speaks.
 func source(e *sim.Event) string {
-	switch e.Source {
-	case "timeline":
+	switch {
+	case playback.IsFault(e):
 		return ""
-	case sim.Controller:
+	case e.Source == sim.Controller:
 		return "ctl"
 	default:
 		return e.Source

@@ -18,9 +18,8 @@ import (
 // sender shows the last drain, and for each connection its in-flight slots and its wire.
 type sender struct {
 	producerPanel
-	rows     []*producer.NodeView
-	request  int // the selected one in flight, from 1; zero selects the connection
-	refusals refusals
+	rows    []*producer.NodeView
+	request int // the selected one in flight, from 1; zero selects the connection
 }
 
 func newSender(r run) *sender {
@@ -28,7 +27,6 @@ func newSender(r run) *sender {
 	p.run = r
 	p.inspects(p)
 	p.list.Moved = func(int) { p.request = 0 }
-	p.refusals.watch(r.shell.Player)
 	return p
 }
 

@@ -8,56 +8,26 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/broker"
-	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
-	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 )
 
-// refusals remembers the errors that brokers gave to the latest requests, so that a response can
-// show its error while it travels.
-type refusals struct{ latest []refusal }
-
-type refusal struct {
-	client      string
-	correlation int32
-	code        wire.ErrorCode
-}
-
-func (r *refusals) watch(p *playback.Player) {
-	const kept = 64
-	kinds := []sim.EventKind{event.AppendRefused, event.ProduceFailed, event.ErrorInjected}
-	p.Watch(kinds, func() { r.latest = nil }, func(e *sim.Event) {
-		r.latest = append(r.latest[max(len(r.latest)-kept, 0):], refusal{e.Peer, e.Correlation, wire.ErrorCode(e.Code)})
-	})
-}
-
-func (r *refusals) of(f *sim.Frame) wire.ErrorCode {
-	for _, o := range r.latest {
-		if o.client == f.Client && o.correlation == f.Correlation {
-			return o.code
-		}
-	}
-	return 0
-}
-
 // link is the wire of one connection: requests travel to the right, and responses back.
 type link struct {
-	now      time.Duration
-	frames   []*sim.Frame
-	refusals *refusals
-	open     bool
-	held     []producer.RequestView // in flight but on neither lane: the broker has them
-	far      *broker.BrokerView
-	known    bool // false against a real cluster, where the wire cannot be seen
+	now    time.Duration
+	frames []*sim.Frame
+	open   bool
+	held   []producer.RequestView // in flight but on neither lane: the broker has them
+	far    *broker.BrokerView
+	known  bool // false against a real cluster, where the wire cannot be seen
 }
 
 func (p *sender) wire(n *producer.NodeView) link {
 	s := p.snapshot()
-	l := link{now: s.Now, refusals: &p.refusals, open: n.State >= producer.CheckingAPIVersions, far: p.broker(n.ID), known: s.Cluster != nil}
+	l := link{now: s.Now, open: n.State >= producer.CheckingAPIVersions, far: p.broker(n.ID), known: s.Cluster != nil}
 	for i := range s.Frames {
 		if f := &s.Frames[i]; f.Client == p.app().Name && carries(n, f) {
 			l.frames = append(l.frames, f)
@@ -115,7 +85,7 @@ func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
 	}
 	cut := false
 	for _, f := range slices.Backward(l.frames) {
-		lane, label := out, l.label(f, numbered)
+		lane, label := out, frameLabel(f, numbered)
 		if f.Response {
 			lane = back
 		}
@@ -133,9 +103,9 @@ func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
 	}
 }
 
-func (l link) label(f *sim.Frame, numbered bool) canvas.Line {
+func frameLabel(f *sim.Frame, numbered bool) canvas.Line {
 	name, role := "", apiRole(f.API)
-	switch code := l.refusals.of(f); {
+	switch code := wire.ErrorCode(f.Code); {
 	case f.Response && code != 0:
 		name, role = code.String(), theme.Bad|theme.Bold
 	case f.API != int16(kmsg.Produce):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -49,7 +50,7 @@ type timeline struct {
 }
 
 // IsFault reports whether the event is an entry of the timeline taking place or being undone.
-func IsFault(e *sim.Event) bool { return e.Source == "timeline" }
+func IsFault(e *sim.Event) bool { return e.Kind == event.ActionFired || e.Kind == event.ActionUndone }
 
 func (t *timeline) rewind() { t.instants = t.instants[:0] }
 
