@@ -106,8 +106,12 @@ func ParseResponse(frame []byte, into kmsg.Response) error {
 			return err
 		}
 	}
-	if into.Key() == int16(kmsg.ApiVersions) && len(body) >= 2 && ErrorCode(binary.BigEndian.Uint16(body)) == UnsupportedVersion {
-		into.SetVersion(0)
+	if versions, ok := into.(*kmsg.ApiVersionsResponse); ok && len(body) >= 2 && ErrorCode(binary.BigEndian.Uint16(body)) == UnsupportedVersion {
+		if versions.Version = 0; versions.ReadFrom(body) != nil {
+			// The refusal of librdkafka's mock cluster is in no version at all. Its code is enough.
+			*versions = kmsg.ApiVersionsResponse{ErrorCode: int16(UnsupportedVersion)}
+		}
+		return nil
 	}
 	if err := into.ReadFrom(body); err != nil {
 		return fmt.Errorf("%w: %s v%d response: %w", ErrMalformedFrame, APIName(into.Key()), into.GetVersion(), err)

@@ -1,0 +1,4 @@
+// Package library tests the producer over TCP against brokers that this project did not write:
+// franz-go's kfake, and librdkafka's mock cluster inside kcat. Other people's consumers read the
+// records back.
+package library
