@@ -111,7 +111,7 @@ var brokerReasons = []reasonInfo{
 	BadCodec:           {"bad_codec", "the request's version is too old for its codec"},
 	KeyRequired:        {"key_required", "a compacted topic needs keys"},
 	BadTimestamp:       {"bad_timestamp", "a timestamp is out of the topic's range"},
-	SequenceGap:        {"sequence_gap", "the sequence is not the next one"},
+	SequenceGap:        {"sequence_not_next", "the sequence is not the next one"},
 	OldProducerEpoch:   {"old_producer_epoch", "the producer's epoch is not the latest"},
 	OutsideTransaction: {"outside_transaction", "the write is not part of the producer's open transaction"},
 	CoordinatorSilent:  {"coordinator_silent", "the coordinator is busy or out of reach"},

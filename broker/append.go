@@ -1,0 +1,215 @@
+package broker
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// The checks that a batch must pass, in the order in which Kafka makes them: KafkaApis in inspect,
+// then ReplicaManager, Partition, UnifiedLog and LogValidator in append.
+
+// maxInflatedBatch bounds the records of one batch once they are decompressed.
+const maxInflatedBatch = 256 << 20
+
+func refused(code wire.ErrorCode, why event.Reason) verdict { return verdict{code: code, why: why} }
+
+// inspect makes the checks that need no log.
+func (p *producePart) inspect() verdict {
+	c := p.client
+	b, request := c.broker, &c.produce.request
+	var err error
+	p.header, err = wire.ParseBatchHeader(p.records)
+	if p.partition, _ = b.cluster.metadata.partition(p.topic, p.index, b.version); c.injected != wire.NoError {
+		return verdict{code: c.injected}
+	}
+	switch h := &p.header; {
+	case err == nil && h.Transactional && request.TransactionID == nil:
+		return refused(wire.TransactionalIDAuthorizationFailed, event.OutsideTransaction)
+	case p.partition == nil:
+		return refused(wire.UnknownTopicOrPartition, event.NoSuchPartition)
+	case err != nil || h.Size() != len(p.records) || h.Codec > wire.Zstd:
+		return refused(wire.InvalidRecord, event.BadBatch)
+	case h.Codec == wire.Zstd && request.Version < produceWithZstd:
+		return refused(wire.UnsupportedCompressionType, event.BadCodec)
+	}
+	return verdict{}
+}
+
+// leader returns this broker's replica of the batch's partition, if it leads it.
+func (p *producePart) leader() (*replica, verdict) {
+	b := p.client.broker
+	switch r := p.partition.replicaOn(b.id); {
+	case r != nil && r.lead != nil:
+		return r, verdict{}
+	case !p.partition.topic.exists(b.version):
+		return nil, refused(wire.UnknownTopicOrPartition, event.NoSuchPartition)
+	}
+	return nil, refused(wire.NotLeaderOrFollower, event.WrongBroker)
+}
+
+// append makes the remaining checks and writes the batch, unless the log has it already.
+func (p *producePart) append() (*replica, verdict) {
+	acks, h := p.client.produce.request.Acks, &p.header
+	if acks < acksAll || acks > 1 {
+		return nil, refused(wire.InvalidRequiredAcks, event.BadAcks)
+	}
+	r, v := p.leader()
+	switch {
+	case r == nil:
+		return nil, v
+	case acks == acksAll && r.belowMinISR():
+		return nil, refused(wire.NotEnoughReplicas, event.TooFewInSync)
+	case h.BaseOffset != 0:
+		return nil, refused(wire.InvalidRecord, event.BadBatch)
+	case len(p.records) > r.config.MaxMessageBytes:
+		return nil, refused(wire.MessageTooLarge, event.OverMessageLimit)
+	case !wire.ValidCRC(p.records):
+		return nil, refused(wire.CorruptMessage, event.BadChecksum)
+	case h.Control || h.Count < 1 || h.LastOffsetDelta != h.Count-1 || h.ProducerID >= 0 && h.BaseSequence < 0 || h.Transactional && h.ProducerID < 0:
+		return nil, refused(wire.InvalidRecord, event.BadBatch)
+	}
+	body, v := p.readRecords(r)
+	if v.code != wire.NoError {
+		return nil, v
+	}
+	stored := p.stored(r, body)
+	switch {
+	case len(stored) > r.config.MaxMessageBytes:
+		return nil, refused(wire.MessageTooLarge, event.OverMessageLimit)
+	case len(stored) > r.config.SegmentBytes:
+		return nil, refused(wire.RecordListTooLarge, event.OverSegmentLimit)
+	}
+	if h.ProducerID >= 0 {
+		if v := p.checkProducer(r); v.code != wire.NoError || p.inLog {
+			return r, v
+		}
+	}
+	p.write(r, stored)
+	return r, verdict{}
+}
+
+// readRecords walks the records once, checking each and leaving its number in the cluster's scratch
+// space. It returns them uncompressed.
+func (p *producePart) readRecords(r *replica) ([]byte, verdict) {
+	c, h, config := r.broker.cluster, &p.header, r.config
+	body := p.records[wire.BatchHeaderSize:]
+	if h.Codec != wire.None {
+		var err error
+		if body, err = wire.Decompress(c.scratch.records[:0], body, h.Codec, maxInflatedBatch); err != nil {
+			return nil, refused(wire.InvalidRecord, event.BadBatch)
+		}
+		c.scratch.records = body
+	}
+	choosy := config.Compact || !config.LogAppendTime && min(config.TimestampBeforeMax, config.TimestampAfterMax) != timing.Never
+	var (
+		v       verdict
+		record  wire.Record
+		count   int32
+		reader  = wire.NewRecordReader(body)
+		number  = c.number
+		numbers = c.scratch.numbers[:0]
+	)
+	for ; reader.Next(&record) && record.OffsetDelta == count; count++ {
+		if number != nil {
+			numbers = append(numbers, number(record.Key, record.Value))
+		}
+		if choosy {
+			v = p.checkRecord(r, &record, v)
+		}
+	}
+	if c.scratch.numbers = numbers; len(numbers) > 0 {
+		p.firstNumber = numbers[0]
+	}
+	if reader.Err() != nil || count != h.Count || record.OffsetDelta != h.LastOffsetDelta {
+		p.badRecords = nil
+		return nil, refused(wire.InvalidRecord, event.BadBatch)
+	}
+	return body, v
+}
+
+// checkRecord notes a record that the topic does not take, and returns the batch's verdict so far.
+func (p *producePart) checkRecord(r *replica, record *wire.Record, v verdict) verdict {
+	var message string
+	config, stamp := r.config, p.header.FirstTimestamp+record.TimestampDelta
+	switch ahead := timing.Millis(stamp - r.broker.cluster.timestamp()); {
+	case config.Compact && record.Key == nil:
+		message = fmt.Sprintf("Compacted topic cannot accept message without key in topic partition %s-%d", p.topic, p.index)
+		if v.code == wire.NoError {
+			v = refused(wire.InvalidRecord, event.KeyRequired)
+		}
+	case !config.LogAppendTime && stamp >= 0 && (ahead > config.TimestampAfterMax || -ahead > config.TimestampBeforeMax):
+		message = fmt.Sprintf("Timestamp %d of message with offset %d is out of range.", stamp, record.OffsetDelta)
+		v = refused(wire.InvalidTimestamp, event.BadTimestamp)
+	default:
+		return v
+	}
+	p.badRecords = append(p.badRecords, kmsg.ProduceResponseTopicPartitionErrorRecord{RelativeOffset: record.OffsetDelta, ErrorMessage: &message})
+	return v
+}
+
+// stored returns the batch as the log will hold it: as it came, unless the topic has its own codec
+// or its own clock.
+func (p *producePart) stored(r *replica, body []byte) []byte {
+	config, h := r.config, p.header
+	recompress := config.Recompress && config.Codec != h.Codec
+	if !recompress && !config.LogAppendTime {
+		return p.records
+	}
+	var batch []byte
+	if recompress {
+		h.Codec = config.Codec
+		batch = wire.Compress(make([]byte, wire.BatchHeaderSize), body, h.Codec, h.Codec.DefaultLevel())
+	} else {
+		batch = bytes.Clone(p.records)
+	}
+	if config.LogAppendTime {
+		p.appendTime = r.broker.cluster.timestamp()
+		h.LogAppendTime, h.MaxTimestamp = true, p.appendTime
+	}
+	wire.SealBatch(batch, &h)
+	return batch
+}
+
+// checkProducer applies idempotence. A duplicate is a success that is in the log already.
+func (p *producePart) checkProducer(r *replica) verdict {
+	b, h, states := r.broker, &p.header, &r.producers
+	states.expire(h.ProducerID, b.cluster.now()-b.config.ProducerExpiration)
+	state := states.get(h.ProducerID)
+	if offset, found := state.original(h); found {
+		p.inLog, p.offset, p.leaderEpoch = true, offset, r.log.epochAt(offset)
+		p.emit(event.Event{Kind: event.DuplicateRecognised, Offset: offset, LeaderEpoch: p.leaderEpoch})
+		return verdict{}
+	}
+	opens := h.Transactional && (state == nil || !state.inTransaction)
+	if opens && b.config.TransactionVerification && (p.guard == nil || p.guard != states.guards[h.ProducerID]) {
+		return refused(wire.InvalidTxnState, event.OutsideTransaction)
+	}
+	v := state.check(h, p.guard)
+	if state == nil && v.code == wire.NoError && h.BaseSequence != 0 {
+		p.emit(event.Event{Kind: event.FirstBatchSkipped})
+	}
+	return v
+}
+
+func (p *producePart) write(r *replica, stored []byte) {
+	c, h := r.broker.cluster, &p.header
+	batch := Batch{
+		Count: h.Count, Bytes: int32(len(stored)), Numbers: c.scratch.numbers,
+		ProducerID: h.ProducerID, ProducerEpoch: h.ProducerEpoch, Sequence: h.BaseSequence, Transactional: h.Transactional,
+	}
+	var payload []byte
+	if c.window.enabled() {
+		payload = bytes.Clone(stored)
+	}
+	r.append(&batch, payload)
+	p.inLog, p.offset, p.leaderEpoch = true, batch.Offset, batch.LeaderEpoch
+	if r.broker.wants(event.LogAppended) {
+		p.emit(event.Event{Kind: event.LogAppended, Offset: p.offset, LeaderEpoch: p.leaderEpoch})
+	}
+}

@@ -1,0 +1,179 @@
+package broker
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// Broker is one broker: a process that comes and goes, and a disk that stays.
+type Broker struct {
+	cluster *Cluster
+	config  *Config
+	host    Host
+	id      int32
+	name    string
+	address Address
+
+	replicas    []*replica
+	faults      faults
+	state       State // never Paused
+	paused      bool
+	incarnation int // counts its starts
+	process
+}
+
+// process is all that a broker forgets when it exits.
+type process struct {
+	heartbeat    *heartbeat
+	beat         alarm
+	registered   bool
+	refusals     int // of its registration
+	giveUp       alarm
+	startOnceOff bool
+
+	version  int // of the metadata that it has applied
+	arrived  int // of the metadata that it has received
+	applying alarm
+
+	fetchers []*fetcher
+	woken    []*fetchSession // to answer when the request in hand is done
+	lagging  []*replica      // that it leads and whose followers may be behind
+	lagCheck alarm
+
+	clients []*Client
+	rates   map[string]*byteRate
+	markers []*markerRequest // sent as a coordinator and not yet answered
+}
+
+func newBroker(c *Cluster, id int32, address Address) *Broker {
+	b := &Broker{cluster: c, config: &c.config, host: c.world.Host(id), id: id, name: event.BrokerName(id), address: address}
+	b.newProcess()
+	b.registered = true
+	b.beat.set(c.phase(id, heartbeatPhase, c.config.HeartbeatInterval))
+	return b
+}
+
+func (b *Broker) newProcess() {
+	b.process = process{
+		heartbeat: &heartbeat{},
+		beat:      b.newAlarm(b.sendHeartbeat),
+		applying:  b.newAlarm(b.applyMetadata),
+		lagCheck:  b.newAlarm(b.dropLaggards),
+	}
+}
+
+func (b *Broker) newAlarm(ring func()) alarm { return newAlarm(b.cluster.world, b.host, ring) }
+
+func (b *Broker) wants(k event.Kind) bool { return b.cluster.bus.Wants(k) }
+
+func (b *Broker) emit(e event.Event) {
+	e.At, e.Source = b.cluster.now(), b.name
+	b.cluster.bus.Emit(e)
+}
+
+// peer is what this broker believes of another.
+func (b *Broker) peer(id int32) registration { return b.cluster.metadata.brokers[id].at(b.version) }
+
+func (b *Broker) metadataArrived(version int) {
+	b.arrived = version
+	if b.registered {
+		b.applying.within(metadataApplyTime)
+	}
+}
+
+// applyMetadata brings the broker's view and its replicas up to the metadata that has arrived.
+func (b *Broker) applyMetadata() {
+	m := &b.cluster.metadata
+	if b.arrived <= b.version || m.brokers[b.id].at(b.arrived).incarnation != b.incarnation {
+		return // what precedes its registration is about the process before it
+	}
+	changed := m.changes[b.version:b.arrived]
+	if b.version == 0 {
+		changed = m.partitions
+	}
+	b.version = b.arrived
+	for _, p := range changed {
+		if p != nil {
+			b.reconcile(p)
+		}
+	}
+	if slices.Contains(changed, nil) { // a fenced follower no longer holds back a high watermark
+		for _, r := range b.lagging {
+			if r.lead != nil {
+				r.advance(0)
+			}
+		}
+	}
+	b.answerWoken()
+}
+
+func (b *Broker) reconcile(p *partition) {
+	s, r := p.states.at(b.version), p.replicaOn(b.id)
+	if s == nil || !slices.Contains(s.replicas, b.id) {
+		if r != nil {
+			b.deleteReplica(r, s)
+		}
+		return
+	}
+	if r == nil {
+		r = b.newReplica(p)
+	}
+	r.config = p.topic.configs.at(b.version)
+	r.adopt(s)
+}
+
+func (b *Broker) newReplica(p *partition) *replica {
+	r := &replica{broker: b, partition: p, slot: len(b.replicas)}
+	b.replicas, p.stored = append(b.replicas, r), append(p.stored, r)
+	return r
+}
+
+func (b *Broker) deleteReplica(r *replica, s *partitionState) {
+	r.state = s
+	r.resign()
+	r.unfollow()
+	last := b.replicas[len(b.replicas)-1]
+	b.replicas[r.slot], last.slot = last, r.slot
+	b.replicas = slices.Delete(b.replicas, len(b.replicas)-1, len(b.replicas))
+	r.partition.stored = slices.DeleteFunc(r.partition.stored, func(other *replica) bool { return other == r })
+}
+
+// peerReset fails whatever the broker has asked of a node that is down.
+func (b *Broker) peerReset(peer int32) {
+	for _, f := range b.fetchers {
+		if f.leader == peer && f.inFlight {
+			f.fail(event.LeaderUnreachable)
+		}
+	}
+	for _, m := range slices.Clone(b.markers) {
+		if m.leader == peer {
+			m.retry()
+		}
+	}
+	for _, c := range slices.Clone(b.clients) {
+		if v := c.produce.verification; v != nil && v.coordinator == peer {
+			c.verificationFailed()
+		}
+	}
+	b.answerWoken()
+}
+
+// Rejoined reports whether the broker serves and is in the ISR of each of its partitions.
+func (b *Broker) Rejoined() bool {
+	k := &b.cluster.controller
+	if r := k.registration(b.id); b.State() != Running || !r.active() || r.incarnation != b.incarnation || b.version < k.sessions[b.id].mustReach {
+		return false
+	}
+	return !slices.ContainsFunc(b.replicas, func(r *replica) bool {
+		s := r.partition.current()
+		return slices.Contains(s.replicas, b.id) && !slices.Contains(s.isr, b.id)
+	})
+}
+
+// busy reports whether a client's request may yet change a log.
+func (b *Broker) busy() bool {
+	return slices.ContainsFunc(b.clients, func(c *Client) bool {
+		return c.doing == event.BrokerProcessing || c.doing == event.BrokerSlowed || c.doing == event.AwaitingVerification
+	})
+}

@@ -1,0 +1,178 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// Options says what cluster to build.
+type Options struct {
+	Brokers   int
+	Config    Config
+	Topics    []Topic
+	Addresses []Address // one for each broker
+	Bus       *event.Bus
+	Seed      uint64    // sets the phases of heartbeats and other periodic work
+	Epoch     time.Time // the wall-clock time at which the run starts
+
+	// TransactionalIDs are those that clients will use. Only their partitions of
+	// __transaction_state are built, unless AnyTransactionalID asks for all.
+	TransactionalIDs   []string
+	AnyTransactionalID bool
+
+	// Number reads a record's number from its bytes, or gives -1. It is usually [LeadingNumber].
+	// Without it the ledger holds no numbers.
+	Number func(key, value []byte) int64
+	// PayloadWindow is how many bytes of the latest batches are kept, for Fetch and for the screen.
+	PayloadWindow int
+}
+
+// Cluster is the brokers and their controller.
+type Cluster struct {
+	world      World
+	config     Config
+	bus        *event.Bus
+	seed       uint64
+	epoch      time.Time
+	number     func(key, value []byte) int64
+	metadata   metadata
+	controller controller
+	brokers    []*Broker
+	window     payloadWindow
+	stateLog   stateLog
+	quota      int64
+	producers  int64 // ids handed out
+
+	networkCut bool
+	dormant    []*fetchSession
+
+	scratch struct {
+		numbers []int64
+		records []byte
+	}
+}
+
+// NewCluster builds a healthy cluster with its topics in place and its followers fetching.
+func NewCluster(w World, o Options) (*Cluster, error) {
+	if o.Brokers < 1 || len(o.Addresses) != o.Brokers {
+		return nil, errors.New("a cluster needs at least one broker, and an address for each")
+	}
+	c := &Cluster{
+		world: w, config: o.Config, bus: new(event.Bus), seed: o.Seed, epoch: o.Epoch, number: o.Number,
+		metadata: metadata{byName: map[string]*topic{}, brokers: make([]history[registration], o.Brokers+1)},
+		window:   payloadWindow{limit: o.PayloadWindow},
+	}
+	c.controller.init(c, o.Brokers)
+	for i, address := range o.Addresses {
+		c.brokers = append(c.brokers, newBroker(c, int32(i+1), address))
+	}
+	for _, t := range o.Topics {
+		if err := c.CreateTopic(t); err != nil {
+			return nil, fmt.Errorf("topic %s: %w", t.Name, err)
+		}
+	}
+	c.createStateLog(o.TransactionalIDs, o.AnyTransactionalID)
+	c.controller.commit.release()
+	for _, b := range c.brokers {
+		b.version = c.metadata.version()
+	}
+	for _, p := range c.metadata.partitions {
+		c.establish(p)
+	}
+	if o.Bus != nil { // only now, because what precedes time 0 is no news
+		c.bus = o.Bus
+	}
+	return c, nil
+}
+
+// establish puts a partition's replicas in the state that they would have reached by themselves.
+func (c *Cluster) establish(p *partition) {
+	s := p.current()
+	for _, id := range s.replicas {
+		r := c.Broker(id).newReplica(p)
+		r.state, r.config = s, p.topic.configs.at(latest)
+	}
+	leader := p.replicaOn(s.leader)
+	leader.takeLead()
+	for _, f := range leader.lead.followers {
+		r := p.replicaOn(f.id)
+		r.broker.fetcherFor(s.leader).establish(r, f)
+	}
+}
+
+// Node returns a broker or the controller, for its host to call.
+func (c *Cluster) Node(id int32) Node { return Node{c, id} }
+
+// Broker returns the broker with the given id, from 1.
+func (c *Cluster) Broker(id int32) *Broker { return c.brokers[id-1] }
+
+// NetworkChanged must be called whenever a link between nodes is cut or healed or its latency
+// changes; cut says whether any such link is cut now. An undisturbed cluster skips idle fetches.
+func (c *Cluster) NetworkChanged(cut bool) {
+	c.networkCut = cut
+	c.rouseFetches()
+}
+
+// SetQuota limits each client id to so many bytes a second on each broker; 0 lifts the limit.
+func (c *Cluster) SetQuota(producerByteRate int64) { c.quota = producerByteRate }
+
+// Settled reports whether every broker serves, every replica is in sync and has all of its leader's
+// log, and no transaction is open. It may look at every partition, so poll it sparingly.
+func (c *Cluster) Settled() bool {
+	for _, b := range c.brokers {
+		if !b.Rejoined() || b.version != c.metadata.version() || b.busy() {
+			return false
+		}
+	}
+	for _, p := range c.metadata.partitions {
+		if p.topic.exists(latest) && !p.settled() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *partition) settled() bool {
+	s := p.current()
+	leader := p.replicaOn(s.leader)
+	if leader == nil || leader.lead == nil || s.target != nil || leader.highWatermark != leader.log.end {
+		return false
+	}
+	for _, r := range p.stored {
+		if r.log.end != leader.log.end || r.log.lastEpoch() != leader.log.lastEpoch() {
+			return false
+		}
+	}
+	return leader.lead.coordinator == nil || leader.lead.coordinator.idle()
+}
+
+func (c *Cluster) now() time.Duration { return c.world.Now() }
+
+// timestamp is the wall clock in Kafka's unit.
+func (c *Cluster) timestamp() int64 { return c.epoch.Add(c.now()).UnixMilli() }
+
+// The kinds of periodic work, each of which has its own phase on each broker.
+const (
+	heartbeatPhase = iota
+	lagCheckPhase
+	cleanupPhase
+	fetchPhase // plus the leader's id
+)
+
+// phase says how far into its period a broker's periodic work falls. It depends on the seed alone,
+// so that one fault does not shift the timing of everything after it.
+func (c *Cluster) phase(broker int32, work int, period time.Duration) time.Duration {
+	var source rand.PCG
+	source.Seed(c.seed, uint64(broker)<<32|uint64(work))
+	source.Uint64() // the first draws from similar seeds are alike
+	return time.Duration(source.Uint64()%uint64(max(period/time.Microsecond, 1))) * time.Microsecond
+}
+
+func (c *Cluster) newProducerID() int64 {
+	c.producers++
+	return c.producers - 1
+}

@@ -1,0 +1,149 @@
+package broker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+// A change takes a little time to be committed to the metadata log, and some more for a broker to
+// apply. Both are longer than a fetch's round trip, which decides races that real brokers show: a
+// leader that wakes from a pause takes some writes before it learns that it was replaced, and a
+// follower that wakes rejoins the ISR only with its next fetch.
+const (
+	metadataCommitTime = time.Millisecond
+	metadataApplyTime  = 9 * time.Millisecond
+)
+
+// controller is the KRaft quorum, taken as one node that never fails but can be cut off. This file
+// has its dealings with brokers; election.go and topics.go have those with partitions.
+type controller struct {
+	*Cluster
+	host     Host
+	sessions []session // by broker id
+	commit   alarm
+	balance  alarm
+	unclean  alarm
+}
+
+// session is what the controller remembers of a broker's heartbeats.
+type session struct {
+	expiry    alarm
+	version   int // of the metadata that the broker last reported
+	mustReach int // the version that it needs to be unfenced, or that others need before it stops
+}
+
+func (k *controller) init(c *Cluster, brokers int) {
+	k.Cluster, k.host = c, c.world.Host(ControllerID)
+	k.commit = newAlarm(c.world, k.host, k.publish)
+	k.balance = newAlarm(c.world, k.host, k.electPreferred)
+	k.unclean = newAlarm(c.world, k.host, func() { k.electForOffline() })
+	k.sessions = make([]session, brokers+1)
+	for id := int32(1); int(id) <= brokers; id++ {
+		c.metadata.brokers[id].set(0, registration{})
+		s := &k.sessions[id]
+		s.expiry = newAlarm(c.world, k.host, func() { k.fence(id, event.SessionExpired) })
+		// The last heartbeat before time 0 came one interval before the first after it.
+		interval := c.config.HeartbeatInterval
+		s.expiry.set(timing.Add(c.config.SessionTimeout, c.phase(id, heartbeatPhase, interval)-interval))
+	}
+}
+
+func (k *controller) emit(e event.Event) {
+	e.At, e.Source = k.now(), "controller"
+	k.bus.Emit(e)
+}
+
+// log records a change, and sees to it that brokers hear of it.
+func (k *controller) log(p *partition) int {
+	k.commit.within(metadataCommitTime)
+	return k.metadata.log(p)
+}
+
+// metadataUpdate tells a broker how far the metadata log goes.
+type metadataUpdate struct{ version int }
+
+const controlMessageSize = 100
+
+func (k *controller) publish() {
+	update := &metadataUpdate{k.metadata.version()}
+	for _, b := range k.brokers {
+		k.host.Send(b.id, controlMessageSize, update)
+	}
+}
+
+func (m *metadataUpdate) deliver(c *Cluster, _, to int32) { c.Broker(to).metadataArrived(m.version) }
+
+func (k *controller) registration(id int32) registration { return k.metadata.brokers[id].at(latest) }
+
+func (k *controller) active(id int32) bool { return k.registration(id).active() }
+
+func (k *controller) record(id int32, r registration) { k.metadata.brokers[id].set(k.log(nil), r) }
+
+// register admits a new process, unless the old one's session still lasts.
+func (k *controller) register(id int32, incarnation int) bool {
+	s := &k.sessions[id]
+	if !k.registration(id).fenced {
+		k.emit(event.Event{Kind: event.RegistrationRefused, Node: id, Wait: s.expiry.due - k.now()})
+		return false
+	}
+	k.record(id, registration{incarnation: incarnation, fenced: true})
+	s.mustReach = k.metadata.version()
+	return true
+}
+
+// hear answers a heartbeat, as BrokerHeartbeatManager does.
+func (k *controller) hear(id int32, h *heartbeat) {
+	if k.bus.Wants(event.HeartbeatReceived) {
+		k.emit(event.Event{Kind: event.HeartbeatReceived, Node: id})
+	}
+	s, r := &k.sessions[id], k.registration(id)
+	s.version = h.version
+	switch {
+	case h.wantsShutdown:
+		if h.mayExit = k.shutDown(id, r); h.mayExit {
+			return
+		}
+	case r.fenced && h.version < s.mustReach:
+		return
+	case r.fenced:
+		k.record(id, registration{incarnation: r.incarnation})
+		k.emit(event.Event{Kind: event.BrokerUnfenced, Node: id})
+		k.electForOffline()
+	}
+	h.unfenced = true
+	s.expiry.after(k.config.SessionTimeout)
+}
+
+// shutDown takes a controlled shutdown one step further and reports whether it is over. A leader
+// must stay until every active broker has reported that it knows of the new leaders.
+func (k *controller) shutDown(id int32, r registration) bool {
+	s := &k.sessions[id]
+	switch {
+	case r.fenced:
+		return true
+	case r.shuttingDown:
+		if slices.ContainsFunc(k.brokers, func(b *Broker) bool { return k.active(b.id) && k.sessions[b.id].version < s.mustReach }) {
+			return false
+		}
+	case slices.ContainsFunc(k.metadata.partitions, func(p *partition) bool { return p.current().leader == id }):
+		r.shuttingDown = true
+		k.record(id, r)
+		k.evict(id, event.ControlledShutdown)
+		s.mustReach = k.metadata.version()
+		return false
+	}
+	k.fence(id, event.ControlledShutdown)
+	return true
+}
+
+func (k *controller) fence(id int32, why event.Reason) {
+	r := k.registration(id)
+	r.fenced = true
+	k.record(id, r)
+	k.sessions[id].expiry.cancel()
+	k.emit(event.Event{Kind: event.BrokerFenced, Node: id, Reason: why})
+	k.evict(id, why)
+}

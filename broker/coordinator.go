@@ -1,0 +1,262 @@
+package broker
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// coordinator is Kafka's TransactionCoordinator for one partition of the state log, in one leader
+// epoch. A transaction changes state only once the record that says so is replicated.
+type coordinator struct {
+	broker       *Broker
+	replica      *replica
+	epoch        int32
+	unloaded     bool
+	transactions []*transaction
+	byID         map[string]*transaction
+	cleanup      alarm
+}
+
+type transaction struct {
+	id string
+	transactionRecord
+	pending  bool         // a record is on its way through the log
+	unmarked []*partition // that still lack their marker
+}
+
+// loadCoordinator reads the log back, and takes up the transactions that were being ended.
+func loadCoordinator(r *replica) *coordinator {
+	co := &coordinator{broker: r.broker, replica: r, epoch: r.state.leaderEpoch}
+	co.cleanup = r.broker.newAlarm(co.abortExpired)
+	for b := range r.log.batches(0, true) {
+		id, record := r.broker.cluster.readTransaction(b)
+		co.transactionFor(id).transactionRecord = record
+	}
+	if len(co.transactions) > 0 {
+		r.emit(event.Event{Kind: event.CoordinatorLoaded, Count: len(co.transactions), LeaderEpoch: co.epoch})
+	}
+	for _, t := range co.transactions {
+		co.carryOn(t)
+	}
+	return co
+}
+
+func (co *coordinator) unload() {
+	if co != nil {
+		co.unloaded = true
+		co.cleanup.release()
+	}
+}
+
+func (co *coordinator) transactionFor(id string) *transaction {
+	t := co.byID[id]
+	if t == nil {
+		if co.byID == nil {
+			co.byID = map[string]*transaction{}
+		}
+		t = &transaction{id: id, transactionRecord: transactionRecord{producerID: -1, epoch: -1, lastEpoch: -1}}
+		co.byID[id], co.transactions = t, append(co.transactions, t)
+	}
+	return t
+}
+
+func (co *coordinator) idle() bool {
+	return !slices.ContainsFunc(co.transactions, func(t *transaction) bool { return t.pending || t.state == ongoing || t.state.ending() })
+}
+
+// write logs a transaction's next state, and calls done once it holds or has failed to.
+func (co *coordinator) write(t *transaction, next transactionRecord, done func(wire.ErrorCode)) {
+	r := co.replica
+	if r.belowMinISR() {
+		done(wire.CoordinatorNotAvailable)
+		return
+	}
+	t.pending = true
+	batch := co.broker.cluster.stateLog.batch(t.id, &next)
+	r.append(&batch, nil)
+	r.awaitOwn(next.timeout, func(code wire.ErrorCode) {
+		t.pending = false
+		switch {
+		case co.unloaded:
+			done(wire.NotCoordinator)
+		case code != wire.NoError:
+			done(wire.CoordinatorNotAvailable)
+		default:
+			t.transactionRecord = next
+			if co.broker.wants(event.CoordinatorLogged) {
+				co.emit(t, event.Event{Kind: event.CoordinatorLogged, Text: t.id + " as " + t.state.String()})
+			}
+			done(wire.NoError)
+			co.carryOn(t)
+		}
+	})
+}
+
+func (co *coordinator) emit(t *transaction, e event.Event) {
+	e.ProducerID, e.ProducerEpoch = t.producerID, t.epoch
+	co.broker.emit(e)
+}
+
+// carryOn does what a transaction's state calls for without being asked.
+func (co *coordinator) carryOn(t *transaction) {
+	switch {
+	case t.state == ongoing:
+		co.watchExpiry(t)
+	case t.state.ending():
+		t.unmarked = slices.Clone(t.partitions)
+		co.sendMarkers(t, t.partitions)
+	}
+}
+
+// watchExpiry arranges for the first periodic check that would find the transaction timed out.
+func (co *coordinator) watchExpiry(t *transaction) {
+	b := co.broker
+	now, period := b.cluster.now(), b.config.TransactionCleanup
+	co.cleanup.within(nextTick(max(now, t.deadline()), b.cluster.phase(b.id, cleanupPhase, period), period) - now)
+}
+
+func (t *transaction) deadline() time.Duration { return timing.Add(t.startedAt, t.timeout) }
+
+func (co *coordinator) abortExpired() {
+	for _, t := range co.transactions {
+		if t.state == ongoing && !t.pending && t.deadline() < co.broker.cluster.now() {
+			co.fence(t, event.TransactionExpired, func(wire.ErrorCode) {})
+		}
+		if t.state == ongoing {
+			co.watchExpiry(t)
+		}
+	}
+	co.broker.answerWoken()
+}
+
+// fence aborts an ongoing transaction under a higher epoch, which shuts its producer out.
+func (co *coordinator) fence(t *transaction, why event.Reason, done func(wire.ErrorCode)) {
+	co.emit(t, event.Event{Kind: event.CoordinatorAborting, Text: t.id, Reason: why})
+	next := t.transactionRecord
+	next.state, next.epoch, next.lastEpoch = prepareAbort, t.epoch+1, -1
+	co.write(t, next, done)
+}
+
+// initProducer gives a transactional id its next epoch. A producer that asks for a bump of its own
+// passes the id and epoch that it has (KIP-360); a new one passes -1.
+func (co *coordinator) initProducer(t *transaction, timeout time.Duration, hasID int64, hasEpoch int16, done func(wire.ErrorCode)) {
+	const lastUsableEpoch = math.MaxInt16 - 1 // fencing needs one more
+	next := transactionRecord{producerID: t.producerID, epoch: t.epoch + 1, lastEpoch: hasEpoch, timeout: timeout}
+	switch {
+	case t.pending:
+		done(wire.ConcurrentTransactions)
+		return
+	case hasID >= 0 && t.epoch >= 0 && hasID != t.producerID:
+		done(wire.ProducerFenced)
+		return
+	case t.state.ending():
+		done(wire.ConcurrentTransactions)
+		return
+	case t.state == ongoing:
+		co.fence(t, event.SuccessorArrived, func(code wire.ErrorCode) {
+			if code == wire.NoError {
+				code = wire.ConcurrentTransactions
+			}
+			done(code)
+		})
+		return
+	case t.epoch < 0 || t.epoch >= lastUsableEpoch && (hasEpoch < 0 || hasEpoch == t.epoch):
+		next.producerID, next.epoch, next.lastEpoch = co.broker.cluster.newProducerID(), 0, -1
+	case hasEpoch < 0 || hasEpoch == t.epoch:
+	case hasEpoch == t.lastEpoch: // a retry of a bump that went through
+		next.epoch = t.epoch
+	default:
+		done(wire.ProducerFenced)
+		return
+	}
+	co.write(t, next, done)
+}
+
+// owned finds a transactional id and checks that it is this producer's.
+func (co *coordinator) owned(id string, producerID int64, epoch int16) (*transaction, wire.ErrorCode) {
+	if co == nil {
+		return nil, wire.NotCoordinator
+	}
+	switch t := co.byID[id]; {
+	case t == nil || t.producerID != producerID:
+		return nil, wire.InvalidProducerIDMapping
+	case t.epoch != epoch:
+		return nil, wire.ProducerFenced
+	default:
+		return t, wire.NoError
+	}
+}
+
+func (co *coordinator) addPartitions(t *transaction, partitions []*partition, done func(wire.ErrorCode)) {
+	if t.pending || t.state.ending() {
+		done(wire.ConcurrentTransactions)
+		return
+	}
+	next := t.transactionRecord
+	if next.partitions = slices.Clone(t.partitions); t.state != ongoing {
+		next.state, next.startedAt = ongoing, co.broker.cluster.now()
+	}
+	next.partitions = append(next.partitions, partitions...)
+	slices.SortFunc(next.partitions, bySerial)
+	if next.partitions = slices.Compact(next.partitions); t.state == ongoing && len(next.partitions) == len(t.partitions) {
+		done(wire.NoError)
+		return
+	}
+	co.write(t, next, done)
+}
+
+func bySerial(a, b *partition) int { return a.serial - b.serial }
+
+// end answers once the decision is logged; markers follow. Nothing tells one transaction of an epoch
+// from the next, so a request that comes late ends whichever is open (KAFKA-17754).
+func (co *coordinator) end(t *transaction, commit bool, done func(wire.ErrorCode)) {
+	prepare, complete := prepareAbort, completeAbort
+	if commit {
+		prepare, complete = prepareCommit, completeCommit
+	}
+	switch {
+	case t.pending || t.state == prepare:
+		done(wire.ConcurrentTransactions)
+	case t.state == ongoing:
+		next := t.transactionRecord
+		next.state = prepare
+		co.write(t, next, done)
+	case t.state == complete:
+		done(wire.NoError)
+	default:
+		done(wire.InvalidTxnState)
+	}
+}
+
+// complete logs the end of a transaction whose markers are all written.
+//
+// Kafka does this on the thread that sends markers, which does not run the ActionQueue. So followers
+// hear of the record only after the broker's next request, or when their fetch has waited its time,
+// and a producer's first request for its next transaction is usually told CONCURRENT_TRANSACTIONS.
+func (co *coordinator) complete(t *transaction) {
+	next := t.transactionRecord
+	if next.partitions, next.state = nil, completeAbort; t.state == prepareCommit {
+		next.state = completeCommit
+	}
+	co.write(t, next, func(code wire.ErrorCode) {
+		if code != wire.NoError {
+			co.later(func() { co.complete(t) })
+		}
+	})
+}
+
+// coordinatorBackoff is the wait before a coordinator tries a marker or a record again.
+const coordinatorBackoff = 100 * time.Millisecond
+
+func (co *coordinator) later(do func()) {
+	co.broker.host.NewTimer(func() {
+		if !co.unloaded {
+			do()
+		}
+	}).Reset(co.broker.cluster.now() + coordinatorBackoff)
+}

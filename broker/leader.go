@@ -1,0 +1,252 @@
+package broker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// leadership is what a replica keeps while it leads, as Kafka's Partition does.
+type leadership struct {
+	replica    *replica
+	segment    *segment // made by the epoch's first append
+	epochStart int64
+	followers  []*follower
+	proposal   *isrProposal // not yet confirmed by the controller
+	watched    bool         // it is in broker.lagging
+
+	purgatory   []waiting // by end
+	readers     []*Client // whose Fetch waits for the high watermark
+	coordinator *coordinator
+}
+
+// follower is what a leader knows of another replica, all of it learnt from fetches.
+type follower struct {
+	leader *replica
+	id     int32
+	epoch  int32 // the leader epoch in which it follows
+	inSync bool  // in the ISR, or proposed for it
+
+	end, size     int64 // end is -1 before its first fetch
+	caughtUpAt    time.Duration
+	fetchedAt     time.Duration
+	endAtLastTime int64 // the leader's, at fetchedAt
+
+	session       *fetchSession // nil while it is not fetching this partition
+	remote        *replica      // only to address results
+	asking        bool          // it has not been sent what follows end
+	queued        bool
+	behindSince   time.Duration
+	highWatermark int64 // as last sent
+}
+
+// longAgo is when a follower outside the ISR last caught up, as far as a new leader knows.
+const longAgo = -timing.Never / 2
+
+// takeLead begins a leader epoch. A new leader never truncates.
+func (r *replica) takeLead() {
+	if r.lead == nil {
+		r.lead = &leadership{replica: r}
+	}
+	l := r.lead
+	l.dismissFollowers()
+	l.segment, l.epochStart = nil, r.log.end
+	l.adoptISR()
+	r.producers.catchUp(r)
+	if r.tells(event.LeadershipTaken) {
+		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.state.leaderEpoch, Offset: r.log.end})
+	}
+	if r.partition.topic.internal {
+		l.coordinator.unload()
+		l.coordinator = loadCoordinator(r)
+	}
+}
+
+// resign ends the leadership, if there is one. Waiting batches fail, and stay in the log.
+func (r *replica) resign() {
+	l := r.lead
+	if l == nil {
+		return
+	}
+	r.lead = nil
+	if r.tells(event.LeadershipGivenUp) && r.partition.topic.exists(r.broker.version) {
+		r.emit(event.Event{Kind: event.LeadershipGivenUp, Node: r.state.leader, LeaderEpoch: r.state.leaderEpoch})
+	}
+	l.dismissFollowers()
+	l.coordinator.unload()
+	l.wakeReaders()
+	code := wire.NotLeaderOrFollower
+	if !r.partition.topic.exists(r.broker.version) {
+		code = wire.UnknownTopicOrPartition
+	}
+	for _, w := range l.purgatory {
+		w.waiter.decided(code, 0)
+	}
+}
+
+func (l *leadership) dismissFollowers() {
+	for _, f := range l.followers {
+		f.dismiss()
+	}
+	l.followers = nil
+}
+
+func (l *leadership) follower(id int32) *follower {
+	for _, f := range l.followers {
+		if f.id == id {
+			return f
+		}
+	}
+	return nil
+}
+
+// append writes a batch at the end of the log and fills in where. payload is taken over; it is nil
+// unless the payload window is on. Followers hear of it in [Broker.answerWoken].
+func (r *replica) append(b *Batch, payload []byte) {
+	l, c := r.lead, r.broker.cluster
+	if l.segment == nil {
+		l.segment = newSegment(r.state.leaderEpoch, r.log.end, r.log.size)
+	}
+	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.state.leaderEpoch, c.now()
+	l.segment.append(b)
+	if payload != nil {
+		wire.PlaceBatch(payload, b.Offset, b.LeaderEpoch)
+		c.window.keep(l.segment, b.Offset, payload)
+	}
+	r.extend(span{l.segment, l.segment.tail.offset, l.segment.tail.size})
+	r.producers.apply(b, r.highWatermark)
+	for _, f := range l.followers {
+		if f.asking && f.end == b.Offset {
+			f.fallBehind(b.AppendedAt)
+		}
+	}
+	if !l.watched {
+		r.watchLag()
+	}
+}
+
+// advance raises the high watermark to the lowest log end among the ISR and those about to rejoin
+// it. Below the minimum ISR it stands still (KIP-966). by is the follower that has just fetched.
+func (r *replica) advance(by int32) {
+	l := r.lead
+	if r.belowMinISR() {
+		return
+	}
+	mark := r.log.end
+	for _, f := range l.followers {
+		if f.end < mark && (f.inSync || !f.lags() && f.eligible()) {
+			mark = f.end
+		}
+	}
+	if mark <= r.highWatermark {
+		return
+	}
+	r.highWatermark = mark
+	if r.tells(event.HighWatermarkMoved) {
+		r.emit(event.Event{Kind: event.HighWatermarkMoved, Offset: mark, Node: by})
+	}
+	for _, f := range l.followers {
+		if f.session != nil {
+			f.session.enqueue(f)
+		}
+	}
+	l.wakeReaders()
+	l.release(by)
+}
+
+func (l *leadership) wakeReaders() {
+	for _, c := range l.readers {
+		c.wakeFetch()
+	}
+}
+
+// lastStable is the offset below which no transaction is open.
+func (r *replica) lastStable() int64 { return r.producers.lastStable(r.highWatermark) }
+
+// holdouts lists the in-sync followers that lack offsets below end.
+func (l *leadership) holdouts(end int64) []int32 {
+	var ids []int32
+	for _, f := range l.followers {
+		if f.inSync && f.end < end {
+			ids = append(ids, f.id)
+		}
+	}
+	return ids
+}
+
+// waiter is an acks=all write in purgatory.
+type waiter interface {
+	// decided gives its outcome, and the follower whose fetch brought it, if one did.
+	decided(code wire.ErrorCode, by int32)
+}
+
+type waiting struct {
+	end    int64
+	waiter waiter
+}
+
+// await decides w once the high watermark reaches end, which may be at once.
+func (r *replica) await(end int64, w waiter) {
+	l := r.lead
+	i := len(l.purgatory)
+	l.purgatory = append(l.purgatory, waiting{})
+	for ; i > 0 && l.purgatory[i-1].end > end; i-- { // only a recognised duplicate jumps the queue
+		l.purgatory[i] = l.purgatory[i-1]
+	}
+	l.purgatory[i] = waiting{end, w}
+	if end <= r.highWatermark {
+		l.release(0)
+	}
+}
+
+// withdraw takes a write that has timed out from purgatory.
+func (r *replica) withdraw(w waiter) {
+	if l := r.lead; l != nil {
+		l.purgatory = slices.DeleteFunc(l.purgatory, func(other waiting) bool { return other.waiter == w })
+	}
+}
+
+// release decides the writes that the high watermark has passed. A waiter may append again.
+func (l *leadership) release(by int32) {
+	r := l.replica
+	for len(l.purgatory) > 0 && l.purgatory[0].end <= r.highWatermark {
+		w := l.purgatory[0].waiter
+		if l.purgatory[0].waiter = nil; len(l.purgatory) == 1 {
+			l.purgatory = l.purgatory[:0] // keeps its memory in the usual case
+		} else {
+			l.purgatory = l.purgatory[1:]
+		}
+		code := wire.NoError
+		if r.belowMinISR() {
+			code = wire.NotEnoughReplicasAfterAppend
+		}
+		w.decided(code, by)
+	}
+}
+
+// ownWrite is an acks=all write that the broker makes itself: a marker or a transaction's state.
+type ownWrite struct {
+	timeout alarm
+	done    func(wire.ErrorCode)
+}
+
+// awaitOwn calls done when all that the log holds now is replicated, or cannot be.
+func (r *replica) awaitOwn(timeout time.Duration, done func(wire.ErrorCode)) {
+	w := &ownWrite{done: done}
+	w.timeout = r.broker.newAlarm(func() {
+		r.withdraw(w)
+		done(wire.RequestTimedOut)
+		r.broker.answerWoken()
+	})
+	w.timeout.after(timeout)
+	r.await(r.log.end, w)
+	r.advance(0)
+}
+
+func (w *ownWrite) decided(code wire.ErrorCode, _ int32) {
+	w.timeout.release()
+	w.done(code)
+}

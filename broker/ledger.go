@@ -1,0 +1,230 @@
+package broker
+
+import (
+	"encoding/binary"
+	"sort"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// Batch is a ledger's entry for one record batch.
+type Batch struct {
+	Offset           int64
+	Count            int32 // offsets taken: 1 for a marker
+	Bytes            int32
+	LeaderEpoch      int32
+	AppendedAt       time.Duration // by the leader
+	ProducerID       int64         // -1 without idempotence
+	ProducerEpoch    int16
+	Sequence         int32
+	Transactional    bool
+	Marker           Marker
+	CoordinatorEpoch int32   // of a marker
+	Numbers          []int64 // of each record, -1 where unknown; empty for a marker or without [Options.Number]
+	Payload          []byte  // the batch's bytes, if they are still in the payload window
+}
+
+// Marker says whether a batch ends a transaction, and how.
+type Marker uint8
+
+// The kinds of batch.
+const (
+	NoMarker Marker = iota
+	AbortMarker
+	CommitMarker
+)
+
+// String is "commit" or "abort", or empty for a batch of records.
+func (m Marker) String() string { return [...]string{"", "abort", "commit"}[m] }
+
+func (b *Batch) end() int64 { return b.Offset + int64(b.Count) }
+
+// LeadingNumber reads the decimal number with which a value begins, or gives -1.
+func LeadingNumber(_, value []byte) int64 {
+	const maxDigits = 18
+	var n int64
+	digits := 0
+	for _, c := range value {
+		if c -= '0'; c > 9 {
+			break
+		}
+		n = n*10 + int64(c)
+		digits++
+	}
+	if digits == 0 || digits > maxDigits {
+		return -1
+	}
+	return n
+}
+
+// segment is the ledger of all that one leader appended to a partition in one epoch. It only grows.
+// Replicas share it, each knowing how much of it they hold, so a fetch copies no entries.
+//
+// An entry is coded as differences from the one before: about 7 bytes, and 1 more for each record.
+type segment struct {
+	epoch    int32
+	entries  []byte
+	index    []cursor // the start, and then one for every indexStride entries
+	tail     cursor
+	count    int
+	payloads []payload // of the latest entries
+}
+
+const indexStride = 64
+
+// cursor is a place between two entries, with all that the next one is coded against.
+type cursor struct {
+	at         int   // in entries
+	offset     int64 // of the next batch
+	size       int64 // of the whole log so far, in bytes
+	time       time.Duration
+	number     int64
+	producerID int64
+	sequence   int32 // that the producer would use next
+	epoch      int16
+}
+
+// An entry's first byte holds its Marker and these flags.
+const (
+	entryMarker        = 3
+	entryTransactional = 1 << (iota + 1)
+	entryNewProducer
+	entryFirstNumber
+	entryMoreNumbers
+)
+
+func newSegment(epoch int32, offset, size int64) *segment {
+	start := cursor{offset: offset, size: size, producerID: -1, epoch: -1, sequence: -1}
+	return &segment{epoch: epoch, index: []cursor{start}, tail: start}
+}
+
+func (s *segment) start() int64 { return s.index[0].offset }
+
+func (s *segment) append(b *Batch) {
+	c, e := &s.tail, append(s.entries, 0)
+	flags := byte(b.Marker)
+	if b.Transactional {
+		flags |= entryTransactional
+	}
+	e = binary.AppendUvarint(e, uint64(b.Count))
+	e = binary.AppendUvarint(e, uint64(b.Bytes))
+	e = binary.AppendUvarint(e, uint64(b.AppendedAt/time.Microsecond-c.time/time.Microsecond))
+	if b.ProducerID != c.producerID || b.ProducerEpoch != c.epoch || b.Sequence != c.sequence {
+		flags |= entryNewProducer
+		e = binary.AppendVarint(e, b.ProducerID-c.producerID)
+		e = binary.AppendVarint(e, int64(b.ProducerEpoch))
+		e = binary.AppendVarint(e, int64(b.Sequence)-int64(c.sequence))
+	}
+	if b.Marker != NoMarker {
+		e = binary.AppendVarint(e, int64(b.CoordinatorEpoch))
+	}
+	if len(b.Numbers) > 0 {
+		flags |= entryFirstNumber
+		e = binary.AppendVarint(e, b.Numbers[0]-c.number)
+		c.number = b.Numbers[0]
+	}
+	if len(b.Numbers) > 1 {
+		flags |= entryMoreNumbers
+		e = appendNumbers(e, b.Numbers)
+	}
+	e[c.at] = flags
+	s.entries = e
+	c.pass(b, len(e))
+	if s.count++; s.count%indexStride == 0 {
+		s.index = append(s.index, *c)
+	}
+}
+
+// appendNumbers codes all but the first number, behind their size so that a reader can skip them.
+func appendNumbers(e []byte, numbers []int64) []byte {
+	e = append(e, 0, 0, 0, 0)
+	from, last := len(e), numbers[0]
+	for _, n := range numbers[1:] {
+		e = binary.AppendVarint(e, n-last)
+		last = n
+	}
+	binary.LittleEndian.PutUint32(e[from-4:], uint32(len(e)-from))
+	return e
+}
+
+func (c *cursor) pass(b *Batch, at int) {
+	c.at, c.offset, c.size, c.time = at, b.end(), c.size+int64(b.Bytes), b.AppendedAt
+	c.producerID, c.epoch, c.sequence = b.ProducerID, b.ProducerEpoch, b.Sequence
+	if b.Sequence >= 0 {
+		c.sequence = wire.AddSequence(b.Sequence, b.Count)
+	}
+}
+
+// varints reads numbers from the front of a ledger's bytes.
+type varints []byte
+
+func (v *varints) unsigned() uint64 {
+	if b := (*v)[0]; b < 0x80 {
+		*v = (*v)[1:]
+		return uint64(b)
+	}
+	u, n := binary.Uvarint(*v)
+	*v = (*v)[n:]
+	return u
+}
+
+func (v *varints) signed() int64 {
+	u := v.unsigned()
+	return int64(u>>1) ^ -int64(u&1)
+}
+
+// read decodes the entry at c into b, but for its payload, and moves c past it.
+func (s *segment) read(c *cursor, b *Batch, withNumbers bool) {
+	flags, v := s.entries[c.at], varints(s.entries[c.at+1:])
+	b.Offset, b.LeaderEpoch = c.offset, s.epoch
+	b.Marker, b.Transactional = Marker(flags&entryMarker), flags&entryTransactional != 0
+	b.Count, b.Bytes = int32(v.unsigned()), int32(v.unsigned())
+	b.AppendedAt = c.time.Truncate(time.Microsecond) + time.Duration(v.unsigned())*time.Microsecond
+	b.ProducerID, b.ProducerEpoch, b.Sequence = c.producerID, c.epoch, c.sequence
+	if flags&entryNewProducer != 0 {
+		b.ProducerID += v.signed()
+		b.ProducerEpoch = int16(v.signed())
+		b.Sequence = int32(int64(c.sequence) + v.signed())
+	}
+	b.CoordinatorEpoch, b.Numbers = 0, b.Numbers[:0]
+	if b.Marker != NoMarker {
+		b.CoordinatorEpoch = int32(v.signed())
+	}
+	if flags&entryFirstNumber != 0 {
+		c.number += v.signed()
+		if withNumbers {
+			b.Numbers = append(b.Numbers, c.number)
+		}
+	}
+	if flags&entryMoreNumbers != 0 {
+		size := binary.LittleEndian.Uint32(v)
+		more := v[4 : 4+size]
+		v = v[4+size:]
+		for n := c.number; withNumbers && len(more) > 0; {
+			n += more.signed()
+			b.Numbers = append(b.Numbers, n)
+		}
+	}
+	c.pass(b, len(s.entries)-len(v))
+}
+
+// seek returns the last cursor that is not past, or else the first. Once past holds it must keep holding.
+func (s *segment) seek(past func(cursor) bool) cursor {
+	if !past(s.tail) {
+		return s.tail
+	}
+	c := s.index[max(sort.Search(len(s.index), func(i int) bool { return past(s.index[i]) })-1, 0)]
+	var b Batch
+	for next := c; next.at < len(s.entries); c = next {
+		if s.read(&next, &b, false); past(next) {
+			break
+		}
+	}
+	return c
+}
+
+// seekOffset returns the cursor before the batch that holds offset.
+func (s *segment) seekOffset(offset int64) cursor {
+	return s.seek(func(c cursor) bool { return c.offset > offset })
+}

@@ -1,0 +1,172 @@
+package broker
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// The times of Kafka's BrokerLifecycleManager and BrokerServer.
+const (
+	hurriedHeartbeat    = 50 * time.Millisecond // while starting or stopping
+	registrationBackoff = 100 * time.Millisecond
+	shutdownLimit       = 5 * time.Minute
+)
+
+// State says what the process is doing.
+func (b *Broker) State() State {
+	if b.paused {
+		return Paused
+	}
+	return b.state
+}
+
+// Listening reports whether the broker accepts clients. After a start it does so only once the
+// controller has unfenced it; until then connections are refused.
+func (b *Broker) Listening() bool { return b.state == Running || b.state == Stopping }
+
+func (b *Broker) down() bool { return b.state == Stopped || b.state == Crashed }
+
+func (b *Broker) enter(s State) {
+	b.state = s
+	b.emit(event.Event{Kind: event.BrokerStateChanged, Node: b.id, Text: s.String()})
+}
+
+// SetPaused tells the broker that its host is about to freeze it, or has resumed it.
+func (b *Broker) SetPaused(paused bool) {
+	b.paused = paused && !b.down()
+	b.cluster.rouseFetches()
+}
+
+// Crash kills the process. What it appended in the last loseUnflushed is gone. It calls [Host.Exit].
+func (b *Broker) Crash(loseUnflushed time.Duration) {
+	if !b.down() {
+		b.exit(Crashed)
+	}
+	if loseUnflushed > 0 {
+		for _, r := range b.replicas {
+			r.losePower(loseUnflushed)
+		}
+	}
+}
+
+// Stop begins a controlled shutdown, which ends in [Host.Exit].
+func (b *Broker) Stop() {
+	b.startOnceOff = false
+	switch {
+	case b.down() || b.state == Stopping:
+	case b.state == Starting || !b.config.ControlledShutdown:
+		b.finishStopping()
+	default:
+		b.enter(Stopping)
+		b.giveUp = b.newAlarm(b.finishStopping)
+		b.giveUp.after(shutdownLimit)
+		if !b.heartbeat.inFlight {
+			b.beat.after(0)
+		}
+	}
+}
+
+func (b *Broker) finishStopping() {
+	restart := b.startOnceOff
+	b.flushLogs()
+	b.exit(Stopped)
+	if restart {
+		b.Start()
+	}
+}
+
+func (b *Broker) flushLogs() {
+	for _, r := range b.replicas {
+		r.flush()
+	}
+}
+
+func (b *Broker) exit(s State) {
+	b.cluster.rouseFetches()
+	for _, f := range b.fetchers {
+		f.abandon()
+	}
+	for _, m := range b.markers {
+		m.abandoned = true
+	}
+	for _, c := range b.clients {
+		c.closed, c.produce.verification = true, nil
+	}
+	for _, r := range b.replicas {
+		r.forget()
+	}
+	b.process, b.paused = process{}, false
+	b.host.Exit()
+	b.enter(s)
+}
+
+// Start starts a new process and calls [Host.Boot]. A stopping broker starts once it has stopped,
+// and a running one is left alone.
+func (b *Broker) Start() {
+	if !b.down() {
+		b.startOnceOff = b.state == Stopping
+		return
+	}
+	b.incarnation++
+	b.host.Boot()
+	b.flushLogs() // as log recovery does
+	b.newProcess()
+	b.enter(Starting)
+	b.beat.after(0)
+}
+
+// heartbeat goes back and forth between a process and the controller. A process that the
+// controller has not admitted yet sends it as its registration.
+type heartbeat struct {
+	inFlight      bool
+	register      bool
+	version       int
+	wantsShutdown bool
+
+	admitted, unfenced, mayExit bool
+}
+
+func (b *Broker) sendHeartbeat() {
+	*b.heartbeat = heartbeat{inFlight: true, register: !b.registered, version: b.version, wantsShutdown: b.state == Stopping}
+	b.host.Send(ControllerID, controlMessageSize, b.heartbeat)
+}
+
+func (h *heartbeat) deliver(c *Cluster, from, to int32) {
+	if to != ControllerID {
+		if b := c.Broker(to); b.heartbeat == h {
+			b.heartbeatAnswered(h)
+		}
+		return
+	}
+	b, k := c.Broker(from), &c.controller
+	switch {
+	case b.heartbeat != h: // its connection died with the process that sent it
+		return
+	case h.register:
+		h.admitted = k.register(from, b.incarnation)
+	default:
+		k.hear(from, h)
+	}
+	k.host.Send(from, controlMessageSize, h)
+}
+
+func (b *Broker) heartbeatAnswered(h *heartbeat) {
+	h.inFlight = false
+	wait := b.config.HeartbeatInterval
+	switch {
+	case h.mayExit:
+		b.finishStopping()
+		return
+	case h.register && !h.admitted:
+		wait = min(registrationBackoff<<min(b.refusals, 20), b.config.SessionTimeout)
+		b.refusals++
+	case b.state == Starting && h.unfenced:
+		b.enter(Running)
+	case b.state != Running:
+		b.registered = true
+		b.metadataArrived(b.arrived)
+		wait = min(wait, hurriedHeartbeat)
+	}
+	b.beat.after(wait)
+}

@@ -1,0 +1,163 @@
+package broker
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// metadata is the controller's log with everything that it has ever said. Nothing is overwritten,
+// so a broker's own view of the cluster is just the version up to which it has read.
+type metadata struct {
+	changes    []*partition // nil for a change that is about a broker
+	topics     []*topic     // those not deleted, oldest first
+	byName     map[string]*topic
+	brokers    []history[registration] // by id
+	partitions []*partition            // all there have ever been
+	live       int                     // partitions not deleted
+}
+
+// latest is the version at which to read the controller's own truth.
+const latest = math.MaxInt
+
+func (m *metadata) version() int { return len(m.changes) }
+
+// log adds a change and returns the version that includes it.
+func (m *metadata) log(p *partition) int {
+	m.changes = append(m.changes, p)
+	return len(m.changes)
+}
+
+// topic finds a topic as of a version.
+func (m *metadata) topic(name string, version int) *topic {
+	t := m.byName[name]
+	for t != nil && t.created > version {
+		t = t.namesake
+	}
+	if t == nil || !t.exists(version) {
+		return nil
+	}
+	return t
+}
+
+// partition finds a partition and its state as of a version.
+func (m *metadata) partition(topic string, index int32, version int) (*partition, *partitionState) {
+	t := m.topic(topic, version)
+	if t == nil || index < 0 || int(index) >= len(t.partitions) {
+		return nil, nil
+	}
+	p := t.partitions[index]
+	if s := p.states.at(version); s != nil {
+		return p, s
+	}
+	return nil, nil
+}
+
+// history is the values that something has had, oldest first.
+type history[T any] []versioned[T]
+
+type versioned[T any] struct {
+	since int
+	value T
+}
+
+func (h *history[T]) set(version int, value T) { *h = append(*h, versioned[T]{version, value}) }
+
+// at returns the value as of a version, or the zero value if it had none yet.
+func (h history[T]) at(version int) (value T) {
+	for i := len(h) - 1; i >= 0; i-- {
+		if h[i].since <= version {
+			return h[i].value
+		}
+	}
+	return value
+}
+
+// registration is what the controller has recorded of a broker.
+type registration struct {
+	incarnation  int
+	fenced       bool
+	shuttingDown bool
+}
+
+// active reports whether the broker may lead and be in an ISR.
+func (r registration) active() bool { return !r.fenced && !r.shuttingDown }
+
+type topic struct {
+	name       string
+	id         [16]byte
+	internal   bool
+	created    int
+	deleted    int    // 0 while it exists
+	namesake   *topic // the deleted topic that had the name before
+	configs    history[*TopicConfig]
+	partitions []*partition
+}
+
+func (t *topic) exists(version int) bool {
+	return t.created <= version && (t.deleted == 0 || version < t.deleted)
+}
+
+// topicID makes the id of the topic whose first partition has the given serial number.
+func topicID(serial int) (id [16]byte) {
+	copy(id[:], "kafkasim")
+	binary.BigEndian.PutUint64(id[8:], uint64(serial))
+	return id
+}
+
+// topicByID finds a topic as of a version.
+func (m *metadata) topicByID(id [16]byte, version int) *topic {
+	serial := binary.BigEndian.Uint64(id[8:])
+	if serial >= uint64(len(m.partitions)) {
+		return nil
+	}
+	if t := m.partitions[serial].topic; t.id == id && !t.internal && t.exists(version) {
+		return t
+	}
+	return nil
+}
+
+type partition struct {
+	topic  *topic
+	index  int32
+	serial int // its place in metadata.partitions
+	states history[*partitionState]
+	stored []*replica // on whichever brokers have a log for it
+}
+
+func (p *partition) current() *partitionState { return p.states.at(latest) }
+
+func (p *partition) replicaOn(broker int32) *replica {
+	for _, r := range p.stored {
+		if r.broker.id == broker {
+			return r
+		}
+	}
+	return nil
+}
+
+// partitionState never changes once it is logged. A deleted partition has no replicas.
+type partitionState struct {
+	leader      int32 // noLeader if it is offline
+	leaderEpoch int32
+	epoch       int32 // rises with every change
+	replicas    []int32
+	isr         []int32
+	target      []int32 // the replicas at the end of a reassignment; nil if there is none
+}
+
+const noLeader int32 = -1
+
+// minISR is min.insync.replicas, which Kafka caps at the number of replicas.
+func (s *partitionState) minISR(c *TopicConfig) int { return min(c.MinInSyncReplicas, len(s.replicas)) }
+
+func with(ids []int32, id int32) []int32 { return append(slices.Clip(ids), id) }
+
+func without(ids []int32, unwanted func(int32) bool) []int32 {
+	return slices.DeleteFunc(slices.Clone(ids), unwanted)
+}
+
+// outside returns a test for ids that are not among the given ones.
+func outside(ids []int32) func(int32) bool {
+	return func(id int32) bool { return !slices.Contains(ids, id) }
+}

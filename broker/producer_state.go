@@ -1,0 +1,208 @@
+package broker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// producerStates is what a partition's log says about idempotent producers and their transactions,
+// as Kafka's ProducerStateManager keeps it. It comes from the log alone, so it survives a failover
+// exactly as far as the records do. A follower reads it from its log only when it comes to lead.
+type producerStates struct {
+	end      int64 // of the part of the log that it covers
+	byID     map[int64]*producerState
+	last     *producerState // spares a lone producer the map
+	unstable []transactionSpan
+	aborted  []transactionSpan // by marker
+	guards   map[int64]*guard
+}
+
+// rememberedBatches is why max.in.flight.requests.per.connection may not exceed 5 with idempotence.
+const rememberedBatches = 5
+
+type producerState struct {
+	id               int64
+	epoch            int16
+	coordinatorEpoch int32
+	inTransaction    bool
+	seenAt           time.Duration
+	written          int // batches in this epoch
+	recent           [rememberedBatches]writtenBatch
+}
+
+type writtenBatch struct {
+	sequence, count int32
+	offset          int64
+}
+
+// transactionSpan is one transaction's stretch of a partition.
+type transactionSpan struct {
+	producerID    int64
+	first, marker int64 // marker is -1 while it is open
+}
+
+// guard ties a verification to the append that follows it: a marker in between removes it (KIP-890).
+type guard struct {
+	epoch          int16
+	lowestSequence int32
+}
+
+// verdict is the outcome of checking a batch. The zero value lets it be appended.
+type verdict struct {
+	code     wire.ErrorCode
+	why      event.Reason
+	expected int32 // the sequence, for a gap
+}
+
+func (s *producerStates) get(id int64) *producerState {
+	if s.last == nil || s.last.id != id {
+		s.last = s.byID[id]
+	}
+	return s.last
+}
+
+// expire forgets a producer that has been silent since before the given time.
+func (s *producerStates) expire(id int64, before time.Duration) {
+	if p := s.get(id); p != nil && p.seenAt < before && !p.inTransaction {
+		delete(s.byID, id)
+		s.last = nil
+	}
+}
+
+// original returns the offset of the batch that h repeats, if it is among those remembered.
+func (p *producerState) original(h *wire.BatchHeader) (offset int64, found bool) {
+	if p == nil || p.epoch != h.ProducerEpoch {
+		return 0, false
+	}
+	for _, b := range p.recent[:min(p.written, rememberedBatches)] {
+		if b.sequence == h.BaseSequence && b.count == h.Count {
+			return b.offset, true
+		}
+	}
+	return 0, false
+}
+
+func (p *producerState) nextSequence() int32 {
+	if p.written == 0 {
+		return 0
+	}
+	last := p.recent[(p.written-1)%rememberedBatches]
+	return wire.AddSequence(last.sequence, last.count)
+}
+
+// check tests a batch's epoch and sequence. p is nil for a producer that the partition does not know.
+func (p *producerState) check(h *wire.BatchHeader, g *guard) verdict {
+	var expected int32
+	switch {
+	case p == nil && (g == nil || h.BaseSequence <= g.lowestSequence):
+		return verdict{}
+	case p == nil:
+		expected = g.lowestSequence
+	case h.ProducerEpoch < p.epoch:
+		return verdict{code: wire.InvalidProducerEpoch, why: event.OldProducerEpoch}
+	case h.ProducerEpoch == p.epoch:
+		expected = p.nextSequence()
+	}
+	if h.BaseSequence != expected {
+		return verdict{wire.OutOfOrderSequenceNumber, event.SequenceGap, expected}
+	}
+	if p != nil && p.inTransaction && !h.Transactional {
+		return verdict{code: wire.InvalidTxnState, why: event.OutsideTransaction}
+	}
+	return verdict{}
+}
+
+// guardFor begins or joins the verification of a producer's write. It returns nil if the producer
+// has a transaction open here, which needs none.
+func (s *producerStates) guardFor(h *wire.BatchHeader) *guard {
+	if p := s.get(h.ProducerID); p != nil && p.inTransaction {
+		return nil
+	}
+	g := s.guards[h.ProducerID]
+	if g == nil {
+		if s.guards == nil {
+			s.guards = map[int64]*guard{}
+		}
+		g = &guard{epoch: -1}
+		s.guards[h.ProducerID] = g
+	}
+	if h.ProducerEpoch > g.epoch || h.ProducerEpoch == g.epoch && h.BaseSequence < g.lowestSequence {
+		*g = guard{h.ProducerEpoch, h.BaseSequence}
+	}
+	return g
+}
+
+// apply takes in the batch that follows what the states cover.
+func (s *producerStates) apply(b *Batch, highWatermark int64) {
+	s.end = b.end()
+	if b.ProducerID < 0 {
+		return
+	}
+	p := s.get(b.ProducerID)
+	if p == nil {
+		if s.byID == nil {
+			s.byID = map[int64]*producerState{}
+		}
+		p = &producerState{id: b.ProducerID, epoch: b.ProducerEpoch}
+		s.byID[p.id] = p
+	}
+	if p.seenAt = b.AppendedAt; p.epoch != b.ProducerEpoch {
+		p.epoch, p.written = b.ProducerEpoch, 0
+	}
+	if b.Marker != NoMarker {
+		s.endTransaction(p, b, highWatermark)
+		return
+	}
+	p.recent[p.written%rememberedBatches] = writtenBatch{b.Sequence, b.Count, b.Offset}
+	p.written++
+	if b.Transactional && !p.inTransaction {
+		p.inTransaction = true
+		s.unstable = append(s.unstable, transactionSpan{p.id, b.Offset, -1})
+		delete(s.guards, p.id)
+	}
+}
+
+func (s *producerStates) endTransaction(p *producerState, marker *Batch, highWatermark int64) {
+	p.inTransaction, p.coordinatorEpoch = false, marker.CoordinatorEpoch
+	delete(s.guards, p.id)
+	s.unstable = slices.DeleteFunc(s.unstable, func(t transactionSpan) bool { return t.stable(highWatermark) })
+	if i := slices.IndexFunc(s.unstable, func(t transactionSpan) bool { return t.producerID == p.id && t.marker < 0 }); i >= 0 {
+		s.unstable[i].marker = marker.Offset
+		if marker.Marker == AbortMarker {
+			s.aborted = append(s.aborted, s.unstable[i])
+		}
+	}
+}
+
+func (t transactionSpan) stable(highWatermark int64) bool {
+	return t.marker >= 0 && t.marker < highWatermark
+}
+
+func (s *producerStates) lastStable(highWatermark int64) int64 {
+	for _, t := range s.unstable {
+		if !t.stable(highWatermark) {
+			return min(t.first, highWatermark)
+		}
+	}
+	return highWatermark
+}
+
+// catchUp reads the part of the replica's log that the states do not cover yet.
+func (s *producerStates) catchUp(r *replica) {
+	s.guards = nil
+	if s.end < r.log.end {
+		for b := range r.log.batches(s.end, false) {
+			s.apply(b, r.highWatermark)
+		}
+	}
+}
+
+// truncate forgets everything if some of it came from offsets that are gone.
+func (s *producerStates) truncate(end int64) {
+	if end < s.end {
+		*s = producerStates{}
+	}
+}

@@ -1,0 +1,136 @@
+package broker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// replica is one broker's copy of a partition. It leads, follows, or waits for a leader.
+type replica struct {
+	broker    *Broker
+	partition *partition
+	slot      int // in broker.replicas
+
+	log           log
+	highWatermark int64
+	producers     producerStates
+	flushed       int64      // the offset up to which the log is surely on disk
+	lateCopies    []lateCopy // since then
+	cuts          []cut      // the latest few
+	truncated     int64
+
+	state    *partitionState // as the broker believes; nil until a new process has metadata
+	config   *TopicConfig
+	lead     *leadership
+	fetcher  *fetcher
+	queuedAt *fetcher
+}
+
+// lateCopy notes that a follower got the offsets from one on well after their leader had them.
+// For all others the leader's append time stands for the follower's too.
+type lateCopy struct {
+	from int64
+	at   time.Duration
+}
+
+// lateCopyMargin is how far off a power cut may be, in time, about what a follower had.
+const lateCopyMargin = 20 * time.Millisecond
+
+// cut is what one truncation removed.
+type cut struct {
+	at      time.Duration
+	why     event.Reason
+	from    int64
+	removed log // only its last spans
+}
+
+const cutsKept = 4
+
+func (r *replica) emit(e event.Event) {
+	e.Topic, e.Partition = r.partition.topic.name, r.partition.index
+	r.broker.emit(e)
+}
+
+// tells reports whether an event about the replica is wanted. The workings of __transaction_state
+// are told by the coordinator's events instead.
+func (r *replica) tells(k event.Kind) bool { return r.broker.wants(k) && !r.partition.topic.internal }
+
+// adopt acts on a state from the controller, unless the replica knows a later one.
+func (r *replica) adopt(s *partitionState) {
+	old := r.state
+	if old == nil || s.epoch > old.epoch {
+		r.state = s
+		newEpoch := old == nil || s.leaderEpoch != old.leaderEpoch
+		switch {
+		case s.leader == r.broker.id && newEpoch:
+			r.unfollow()
+			r.takeLead()
+			r.watchLag()
+		case s.leader == r.broker.id:
+			r.lead.adoptISR()
+		case newEpoch:
+			r.resign()
+			r.unfollow()
+			if s.leader != noLeader {
+				r.broker.fetcherFor(s.leader).add(r)
+			}
+		}
+	}
+	if r.lead != nil {
+		r.advance(0)
+	}
+}
+
+// forget drops what a dead process knew.
+func (r *replica) forget() { r.state, r.lead, r.fetcher, r.queuedAt = nil, nil, nil, nil }
+
+func (r *replica) extend(s span) {
+	r.log.extend(s)
+	if s.end-r.flushed >= int64(r.config.FlushMessages) {
+		r.flush()
+	}
+}
+
+func (r *replica) flush() { r.flushed, r.lateCopies = r.log.end, nil }
+
+// copy appends what a leader sent, which it has had since the given time.
+func (r *replica) copy(s span, since time.Duration) {
+	now, n := r.broker.cluster.now(), len(r.lateCopies)
+	if now-since > lateCopyMargin && (n == 0 || now-r.lateCopies[n-1].at > lateCopyMargin) {
+		r.lateCopies = append(r.lateCopies, lateCopy{r.log.end, now})
+	}
+	r.extend(s)
+}
+
+// losePower drops what the replica wrote in the last window and has not flushed.
+func (r *replica) losePower(window time.Duration) {
+	since := r.broker.cluster.now() - min(window, r.config.FlushInterval)
+	keep := r.log.firstAfter(since)
+	if i := slices.IndexFunc(r.lateCopies, func(c lateCopy) bool { return c.at > since }); i >= 0 {
+		keep = min(keep, r.lateCopies[i].from)
+	}
+	r.truncate(max(keep, r.flushed), event.PowerLost, noLeader)
+}
+
+func (r *replica) truncate(offset int64, why event.Reason, leader int32) {
+	oldEnd := r.log.end
+	removed := r.log.truncate(offset)
+	if removed == nil {
+		return
+	}
+	end := r.log.end
+	r.highWatermark, r.flushed = min(r.highWatermark, end), min(r.flushed, end)
+	r.lateCopies = slices.DeleteFunc(r.lateCopies, func(c lateCopy) bool { return c.from >= end })
+	r.producers.truncate(end)
+	r.truncated += oldEnd - end
+	r.cuts = append(r.cuts[max(len(r.cuts)-cutsKept+1, 0):], cut{r.broker.cluster.now(), why, end, log{spans: removed, end: oldEnd}})
+	for _, s := range removed {
+		if from := max(end, s.start()); r.tells(event.LogTruncated) {
+			r.emit(event.Event{Kind: event.LogTruncated, Reason: why, Node: leader, Offset: from, Count: int(s.end - from), LeaderEpoch: s.epoch})
+		}
+	}
+}
+
+func (r *replica) belowMinISR() bool { return len(r.state.isr) < r.state.minISR(r.config) }

@@ -1,0 +1,253 @@
+package broker
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+// produceCall is the Produce request in hand. Its memory serves the connection's next one too.
+type produceCall struct {
+	request      kmsg.ProduceRequest // its strings and bytes point into the frame
+	response     kmsg.ProduceResponse
+	answers      []kmsg.ProduceResponseTopicPartition
+	parts        []producePart // in the request's order
+	undecided    int
+	verification *verification
+}
+
+// producePart is one partition's batch and what became of it.
+type producePart struct {
+	client    *Client
+	topic     string
+	index     int32
+	partition *partition
+	records   []byte
+	header    wire.BatchHeader
+	guard     *guard
+
+	verdict
+	badRecords  []kmsg.ProduceResponseTopicPartitionErrorRecord
+	inLog       bool
+	offset      int64
+	leaderEpoch int32
+	firstNumber int64
+	appendTime  int64
+
+	waitingAt *replica
+	waited    time.Duration
+	decidedBy int32
+}
+
+const acksAll = -1
+
+// The Produce versions that brought what their names say.
+const (
+	produceWithV2Batches       = 3
+	produceWithZstd            = 7
+	produceWithAbortableErrors = 11
+)
+
+func (c *Client) handleProduce() error {
+	call := &c.produce
+	request := &call.request
+	if request.Version = c.header.Version; request.Version < produceWithV2Batches {
+		return errors.New("only record batches in format v2 are served")
+	}
+	if err := request.UnsafeReadFrom(c.body); err != nil {
+		return err
+	}
+	if request.Acks != 0 { // a client without acks has no reason to stay
+		c.noteIfLate()
+	}
+	call.parts = call.parts[:0]
+	for i := range request.Topics {
+		t := &request.Topics[i]
+		for j := range t.Partitions {
+			call.parts = append(call.parts, producePart{})
+			part := &call.parts[len(call.parts)-1]
+			part.client, part.topic, part.index, part.records = c, t.Topic, t.Partitions[j].Partition, t.Partitions[j].Records
+			part.firstNumber, part.appendTime = -1, -1
+			part.verdict = part.inspect()
+		}
+	}
+	if request.TransactionID == nil || !c.verify() {
+		c.appendAll()
+	}
+	return nil
+}
+
+func (c *Client) appendAll() {
+	b, call := c.broker, &c.produce
+	c.begin(event.AwaitingReplicas)
+	call.undecided = 1 // so that nothing is answered before all are appended
+	for i := range call.parts {
+		part := &call.parts[i]
+		var r *replica
+		if part.code == wire.NoError {
+			r, part.verdict = part.append()
+		}
+		if part.code != wire.NoError {
+			part.reportRefusal()
+			continue
+		}
+		r.advance(0)
+		if call.request.Acks == acksAll {
+			part.await(r)
+		}
+	}
+	b.answerWoken()
+	if call.undecided--; call.undecided == 0 {
+		c.answerProduce()
+	} else {
+		c.wait.after(timing.Millis(int64(max(call.request.TimeoutMillis, 0))))
+	}
+}
+
+func (p *producePart) end() int64 { return p.offset + int64(p.header.Count) }
+
+func (p *producePart) await(r *replica) {
+	p.client.produce.undecided++
+	p.waitingAt = r
+	if r.await(p.end(), p); p.waitingAt != nil && r.broker.wants(event.ProduceWaiting) {
+		p.emit(event.Event{Kind: event.ProduceWaiting, Offset: p.end(), Replicas: r.lead.holdouts(p.end())})
+	}
+}
+
+func (p *producePart) decided(code wire.ErrorCode, by int32) {
+	c := p.client
+	p.waitingAt, p.waited, p.decidedBy = nil, c.broker.cluster.now()-c.since, by
+	switch p.code = code; code {
+	case wire.NoError:
+	case wire.RequestTimedOut:
+		p.why = event.ReplicasTooSlow
+	case wire.NotEnoughReplicasAfterAppend:
+		p.why = event.TooFewInSync
+	default:
+		p.why = event.LeadershipLost
+	}
+	if c.produce.undecided--; c.produce.undecided == 0 {
+		c.answerProduce()
+	}
+}
+
+func (c *Client) produceTimedOut() {
+	for i := range c.produce.parts {
+		if part := &c.produce.parts[i]; part.waitingAt != nil {
+			part.waitingAt.withdraw(part)
+			part.decided(wire.RequestTimedOut, 0)
+		}
+	}
+}
+
+func (c *Client) answerProduce() {
+	call := &c.produce
+	var first wire.ErrorCode
+	for i := range call.parts {
+		first = cmp.Or(first, call.parts[i].code)
+	}
+	c.throttle = c.broker.throttle(c.clientID, len(c.frame)-wire.SizePrefix)
+	switch {
+	case call.request.Acks != 0:
+		c.buildProduceResponse()
+		c.reportOutcomes(c.write(&call.response, first, 40*len(call.parts)))
+	case c.dropped:
+		c.dropResponse()
+	case first != wire.NoError:
+		c.close(event.AcksZeroFailed, first.String())
+	}
+	c.finish()
+}
+
+func (c *Client) buildProduceResponse() {
+	call := &c.produce
+	response := &call.response
+	response.Version, response.ThrottleMillis = call.request.Version, int32(c.throttle.Milliseconds())
+	response.Topics, response.Brokers = response.Topics[:0], response.Brokers[:0]
+	call.answers = slices.Grow(call.answers[:0], len(call.parts))[:len(call.parts)]
+	for i := range call.parts {
+		call.parts[i].answer(&call.answers[i])
+	}
+	answers := call.answers
+	for i := range call.request.Topics {
+		t := &call.request.Topics[i]
+		response.Topics = append(response.Topics, kmsg.ProduceResponseTopic{Topic: t.Topic, Partitions: answers[:len(t.Partitions)]})
+		answers = answers[len(t.Partitions):]
+	}
+}
+
+func (p *producePart) answer(a *kmsg.ProduceResponseTopicPartition) {
+	a.Partition, a.ErrorCode, a.ErrorRecords = p.index, int16(p.code), p.badRecords
+	a.BaseOffset, a.LogAppendTime, a.LogStartOffset = -1, p.appendTime, -1
+	a.CurrentLeader.LeaderID, a.CurrentLeader.LeaderEpoch = -1, -1
+	if p.inLog {
+		a.BaseOffset = p.offset
+	}
+	if p.inLog || p.why != 0 && p.why != event.WrongBroker && p.why != event.NoSuchPartition {
+		a.LogStartOffset = 0
+	}
+	if p.code != wire.NotLeaderOrFollower || p.why == 0 {
+		return
+	}
+	// The hint of KIP-951. Versions before 10 have no place for it.
+	b, response := p.client.broker, &p.client.produce.response
+	s := p.partition.states.at(b.version)
+	a.CurrentLeader.LeaderID, a.CurrentLeader.LeaderEpoch = s.leader, s.leaderEpoch
+	named := func(n kmsg.ProduceResponseBroker) bool { return n.NodeID == s.leader }
+	if s.leader != noLeader && !slices.ContainsFunc(response.Brokers, named) {
+		at := b.cluster.Broker(s.leader).address
+		response.Brokers = append(response.Brokers, kmsg.ProduceResponseBroker{NodeID: s.leader, Host: at.Host, Port: at.Port})
+	}
+}
+
+func (p *producePart) emit(e event.Event) {
+	if p.partition != nil {
+		e.Topic = p.partition.topic.name
+	} else {
+		e.Topic = strings.Clone(p.topic)
+	}
+	h := &p.header
+	e.Partition, e.Record, e.Count, e.Bytes = p.index, p.firstNumber, int(h.Count), len(p.records)
+	e.ProducerID, e.ProducerEpoch, e.Sequence = h.ProducerID, h.ProducerEpoch, h.BaseSequence
+	p.client.emit(e)
+}
+
+func (p *producePart) reportRefusal() {
+	b := p.client.broker
+	if p.why == 0 || !b.wants(event.AppendRefused) { // an injected error has its own event
+		return
+	}
+	e := event.Event{Kind: event.AppendRefused, Code: int16(p.code), Reason: p.why, Offset: int64(p.expected)}
+	if p.why == event.WrongBroker {
+		e.Node = p.partition.states.at(b.version).leader
+	}
+	p.emit(e)
+}
+
+// reportOutcomes tells of the batches that are in a log. Only one whose answer went out is acknowledged.
+func (c *Client) reportOutcomes(answered bool) {
+	if !c.broker.wants(event.ProduceAcked) && !c.broker.wants(event.ProduceFailed) {
+		return
+	}
+	for i := range c.produce.parts {
+		p := &c.produce.parts[i]
+		e := event.Event{Kind: event.ProduceAcked, Offset: p.offset, LeaderEpoch: p.leaderEpoch, Wait: p.waited, Node: p.decidedBy, Reason: event.OnLeaderOnly}
+		switch {
+		case !p.inLog || p.code == wire.NoError && !answered:
+			continue
+		case p.code != wire.NoError:
+			e.Kind, e.Code, e.Reason = event.ProduceFailed, int16(p.code), p.why
+		case c.produce.request.Acks == acksAll:
+			e.Reason = event.OnAllInSync
+		}
+		p.emit(e)
+	}
+}

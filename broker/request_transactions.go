@@ -1,0 +1,154 @@
+package broker
+
+import (
+	"cmp"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
+)
+
+func (c *Client) handleFindCoordinator(r *kmsg.FindCoordinatorRequest) {
+	response := kmsg.NewPtrFindCoordinatorResponse()
+	if r.Version < 4 {
+		r.CoordinatorKeys = []string{r.CoordinatorKey}
+	}
+	var first wire.ErrorCode
+	for _, key := range r.CoordinatorKeys {
+		a := c.findCoordinator(key, r.CoordinatorType)
+		response.Coordinators = append(response.Coordinators, a)
+		response.ErrorCode, response.ErrorMessage, response.NodeID, response.Host, response.Port = a.ErrorCode, a.ErrorMessage, a.NodeID, a.Host, a.Port
+		first = cmp.Or(first, wire.ErrorCode(a.ErrorCode))
+	}
+	c.respond(response, first)
+}
+
+func (c *Client) findCoordinator(key string, kind int8) kmsg.FindCoordinatorResponseCoordinator {
+	const transactionKind = 1
+	a := kmsg.FindCoordinatorResponseCoordinator{Key: key, NodeID: -1, Port: -1}
+	switch id := c.broker.coordinatorOf(key); {
+	case c.injected != wire.NoError:
+		a.ErrorCode = int16(c.injected)
+	case kind != transactionKind: // an error that clients report, where others would have them retry for ever
+		a.ErrorCode, a.ErrorMessage = int16(wire.GroupAuthorizationFailed), kmsg.StringPtr("kafkasim has no consumer groups: assign partitions instead")
+	case id == noLeader:
+		a.ErrorCode = int16(wire.CoordinatorNotAvailable)
+	default:
+		at := c.broker.cluster.Broker(id).address
+		a.NodeID, a.Host, a.Port = id, at.Host, at.Port
+	}
+	return a
+}
+
+// coordinatorCode reports a refusal and returns its code for this request, whose API has known
+// PRODUCER_FENCED since the given version.
+func (c *Client) coordinatorCode(id string, code wire.ErrorCode, fencedSince int16) wire.ErrorCode {
+	if code == wire.ProducerFenced && c.header.Version < fencedSince {
+		code = wire.InvalidProducerEpoch
+	}
+	if code != wire.NoError && c.injected == wire.NoError {
+		c.emit(event.Event{Kind: event.TransactionRefused, Text: id, Code: int16(code)})
+	}
+	return code
+}
+
+func (c *Client) handleInitProducerID(r *kmsg.InitProducerIDRequest) {
+	b := c.broker
+	answer := func(code wire.ErrorCode, id int64, epoch int16) {
+		if code != wire.NoError {
+			id, epoch = -1, -1
+		} else {
+			c.emit(event.Event{Kind: event.ProducerIDIssued, ProducerID: id, ProducerEpoch: epoch})
+		}
+		c.respond(&kmsg.InitProducerIDResponse{ErrorCode: int16(code), ProducerID: id, ProducerEpoch: epoch}, code)
+	}
+	switch {
+	case c.injected != wire.NoError:
+		answer(c.injected, -1, -1)
+		return
+	case r.TransactionalID == nil:
+		answer(wire.NoError, b.cluster.newProducerID(), 0)
+		return
+	}
+	id, timeout := *r.TransactionalID, timing.Millis(int64(r.TransactionTimeoutMillis))
+	t := new(transaction)
+	done := func(code wire.ErrorCode) { answer(c.coordinatorCode(id, code, 4), t.producerID, t.epoch) }
+	switch co := b.coordinatorFor(id); {
+	case id == "" || (r.ProducerID < 0) != (r.ProducerEpoch < 0):
+		done(wire.InvalidRequest)
+	case timeout <= 0 || timeout > b.config.TransactionMaxTimeout:
+		done(wire.InvalidTransactionTimeout)
+	case co == nil:
+		done(wire.NotCoordinator)
+	default:
+		t = co.transactionFor(id)
+		c.noteIfLate()
+		c.begin(event.AwaitingStateLog)
+		co.initProducer(t, timeout, r.ProducerID, r.ProducerEpoch, done)
+	}
+}
+
+func (c *Client) handleAddPartitions(r *kmsg.AddPartitionsToTxnRequest) {
+	b := c.broker
+	var partitions []*partition // nil where unknown
+	code := c.injected
+	for _, t := range r.Topics {
+		for _, index := range t.Partitions {
+			p, _ := b.cluster.metadata.partition(t.Topic, index, b.version)
+			if partitions = append(partitions, p); p == nil {
+				code = cmp.Or(code, wire.OperationNotAttempted)
+			}
+		}
+	}
+	done := func(code wire.ErrorCode) {
+		code = c.coordinatorCode(r.TransactionalID, code, 2)
+		c.respond(addPartitionsResponse(r, partitions, code), code)
+	}
+	if code != wire.NoError {
+		done(code)
+		return
+	}
+	co := b.coordinatorFor(r.TransactionalID)
+	if t, code := co.owned(r.TransactionalID, r.ProducerID, r.ProducerEpoch); t == nil {
+		done(code)
+	} else {
+		c.noteIfLate()
+		c.begin(event.AwaitingStateLog)
+		co.addPartitions(t, partitions, done)
+	}
+}
+
+func addPartitionsResponse(r *kmsg.AddPartitionsToTxnRequest, partitions []*partition, code wire.ErrorCode) kmsg.Response {
+	response := kmsg.NewPtrAddPartitionsToTxnResponse()
+	for _, t := range r.Topics {
+		answer := kmsg.AddPartitionsToTxnResponseTopic{Topic: t.Topic}
+		for _, index := range t.Partitions {
+			own := code
+			if code == wire.OperationNotAttempted && partitions[0] == nil {
+				own = wire.UnknownTopicOrPartition
+			}
+			answer.Partitions = append(answer.Partitions, kmsg.AddPartitionsToTxnResponseTopicPartition{Partition: index, ErrorCode: int16(own)})
+			partitions = partitions[1:]
+		}
+		response.Topics = append(response.Topics, answer)
+	}
+	return response
+}
+
+func (c *Client) handleEndTxn(r *kmsg.EndTxnRequest) {
+	done := func(code wire.ErrorCode) {
+		code = c.coordinatorCode(r.TransactionalID, code, 2)
+		c.respond(&kmsg.EndTxnResponse{ErrorCode: int16(code)}, code)
+	}
+	co := c.broker.coordinatorFor(r.TransactionalID)
+	t, code := co.owned(r.TransactionalID, r.ProducerID, r.ProducerEpoch)
+	if code = cmp.Or(c.injected, code); code != wire.NoError {
+		done(code)
+		return
+	}
+	c.noteIfLate()
+	c.begin(event.AwaitingStateLog)
+	co.end(t, r.Commit, done)
+}

@@ -1,0 +1,132 @@
+package broker
+
+import (
+	"math"
+	"slices"
+	"time"
+	"unicode/utf16"
+)
+
+const stateLogName = "__transaction_state"
+
+// stateLog is the topic in which coordinators keep transactions. It is replicated like any other,
+// so a coordinator's failover loses exactly what a leader's would. Clients cannot see it.
+type stateLog struct {
+	partitions map[int32]*partition
+	ids        []string // records name a transactional id by its place here
+	places     map[string]int
+}
+
+func (c *Cluster) createStateLog(ids []string, all bool) {
+	var indexes []int32
+	for _, id := range ids {
+		indexes = append(indexes, c.stateLogIndex(id))
+	}
+	for i := 0; all && i < c.config.TransactionPartitions; i++ {
+		indexes = append(indexes, int32(i))
+	}
+	if len(indexes) == 0 {
+		return
+	}
+	slices.Sort(indexes)
+	config := DefaultConfig().Topic
+	config.MinInSyncReplicas = c.config.TransactionMinISR
+	k := &c.controller
+	t := k.newTopic(stateLogName, &config)
+	t.internal = true
+	c.stateLog = stateLog{partitions: map[int32]*partition{}, places: map[string]int{}}
+	for _, index := range slices.Compact(indexes) {
+		replicas := make([]int32, min(c.config.TransactionReplication, len(c.brokers)))
+		for i := range replicas {
+			replicas[i] = int32((int(index)+i)%len(c.brokers) + 1)
+		}
+		c.stateLog.partitions[index] = k.addPartition(t, index, replicas)
+	}
+}
+
+// stateLogIndex is the partition for a transactional id: its String.hashCode, made positive.
+func (c *Cluster) stateLogIndex(id string) int32 {
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(id)) {
+		hash = 31*hash + int32(unit)
+	}
+	if hash == math.MinInt32 {
+		return 0
+	}
+	return max(hash, -hash) % int32(c.config.TransactionPartitions)
+}
+
+// coordinatorOf returns the broker that this one takes for the id's coordinator, or noLeader.
+func (b *Broker) coordinatorOf(id string) int32 {
+	p := b.cluster.stateLog.partitions[b.cluster.stateLogIndex(id)]
+	if p == nil {
+		return noLeader
+	}
+	return p.states.at(b.version).leader
+}
+
+// coordinatorFor returns this broker's coordinator for the id, if it has it.
+func (b *Broker) coordinatorFor(id string) *coordinator {
+	if p := b.cluster.stateLog.partitions[b.cluster.stateLogIndex(id)]; p != nil {
+		if r := p.replicaOn(b.id); r != nil && r.lead != nil {
+			return r.lead.coordinator
+		}
+	}
+	return nil
+}
+
+type transactionState uint8
+
+const (
+	empty transactionState = iota
+	ongoing
+	prepareCommit
+	prepareAbort
+	completeCommit
+	completeAbort
+)
+
+func (s transactionState) String() string {
+	return [...]string{"Empty", "Ongoing", "PrepareCommit", "PrepareAbort", "CompleteCommit", "CompleteAbort"}[s]
+}
+
+// ending reports whether markers are being written.
+func (s transactionState) ending() bool { return s == prepareCommit || s == prepareAbort }
+
+// transactionRecord is one record of the state log: all there is to know of a transactional id.
+type transactionRecord struct {
+	state      transactionState
+	producerID int64
+	epoch      int16
+	lastEpoch  int16 // before a bump that the producer asked for and may ask for again; it is not logged
+	timeout    time.Duration
+	startedAt  time.Duration
+	partitions []*partition
+}
+
+// batch codes the record as a ledger entry's numbers, which keeps a long run's state log small.
+func (l *stateLog) batch(id string, r *transactionRecord) Batch {
+	place, known := l.places[id]
+	if !known {
+		place, l.places[id] = len(l.ids), len(l.ids)
+		l.ids = append(l.ids, id)
+	}
+	numbers := []int64{int64(place), int64(r.state), r.producerID, int64(r.epoch), r.timeout.Milliseconds(), r.startedAt.Microseconds()}
+	for _, p := range r.partitions {
+		numbers = append(numbers, int64(p.serial))
+	}
+	const recordSize = 110
+	return Batch{Count: 1, Bytes: int32(recordSize + len(id) + 4*len(r.partitions)), ProducerID: -1, ProducerEpoch: -1, Sequence: -1, Numbers: numbers}
+}
+
+func (c *Cluster) readTransaction(b *Batch) (id string, r transactionRecord) {
+	n := b.Numbers
+	r = transactionRecord{
+		state: transactionState(n[1]), producerID: n[2], epoch: int16(n[3]), lastEpoch: -1,
+		timeout: time.Duration(n[4]) * time.Millisecond, startedAt: time.Duration(n[5]) * time.Microsecond,
+	}
+	for _, serial := range n[6:] {
+		r.partitions = append(r.partitions, c.metadata.partitions[serial])
+	}
+	return c.stateLog.ids[n[0]], r
+}

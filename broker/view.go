@@ -1,0 +1,106 @@
+package broker
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+// waitsShown bounds [ClientView.Waits].
+const waitsShown = 4
+
+// View describes the cluster. Its cost grows with the number of replicas and connections only.
+func (c *Cluster) View() View {
+	v := View{Quota: c.quota, Brokers: make([]BrokerView, len(c.brokers)), Topics: make([]TopicView, len(c.metadata.topics))}
+	count := 0
+	for i, b := range c.brokers {
+		v.Brokers[i] = b.view()
+		count += len(b.replicas)
+	}
+	replicas := make([]ReplicaView, 0, count)
+	for i, t := range c.metadata.topics {
+		config := t.configs.at(latest)
+		v.Topics[i] = TopicView{Name: t.name, Internal: t.internal, Config: *config, Partitions: make([]PartitionView, len(t.partitions))}
+		for j, p := range t.partitions {
+			s, from := p.current(), len(replicas)
+			for _, id := range s.replicas {
+				replicas = append(replicas, p.replicaView(id))
+			}
+			v.Topics[i].Partitions[j] = PartitionView{
+				Partition: p.index, Leader: s.leader, LeaderEpoch: s.leaderEpoch, ISR: s.isr, MinISR: s.minISR(config),
+				Reassigning: s.target != nil, Replicas: slices.Clip(replicas[from:]),
+			}
+			if r := p.replicaOn(s.leader); t.internal && r != nil && r.lead != nil {
+				v.Transactions = r.lead.coordinator.appendViews(v.Transactions)
+			} else if !t.internal && s.leader != noLeader {
+				v.Brokers[s.leader-1].Leads++
+			}
+		}
+	}
+	return v
+}
+
+func (b *Broker) view() BrokerView {
+	k := &b.cluster.controller
+	v := BrokerView{
+		ID: b.id, State: b.State(), Address: b.address, Fenced: k.registration(b.id).fenced, SessionEnds: k.sessions[b.id].expiry.due,
+		Slow: b.faults.slow, Drops: b.faults.drops.pending(), Errors: b.faults.errors.pending(),
+	}
+	if b.Listening() {
+		v.MetadataLag = k.metadata.version() - b.version
+	}
+	for _, c := range b.clients {
+		if c.doing == event.AwaitingReplicas {
+			v.Purgatory++
+		}
+		if !c.closed {
+			v.Clients = append(v.Clients, c.view())
+		}
+	}
+	return v
+}
+
+func (c *Client) view() ClientView {
+	v := ClientView{
+		Peer: c.peer, ClientID: c.clientID, Opened: c.opened, Requests: c.requests, Bytes: c.bytes, Unread: c.conn.Unread(),
+		API: c.header.Key, Version: c.header.Version, Correlation: c.header.Correlation, Doing: c.doing, Since: c.since,
+	}
+	for i := range c.produce.parts {
+		if p := &c.produce.parts[i]; p.waitingAt != nil && len(v.Waits) < waitsShown {
+			v.Waits = append(v.Waits, WaitView{p.partition.topic.name, p.index, p.end(), p.waitingAt.lead.holdouts(p.end())})
+		}
+	}
+	return v
+}
+
+func (p *partition) replicaView(id int32) ReplicaView {
+	v := ReplicaView{Broker: id, InSync: slices.Contains(p.current().isr, id), Leader: noLeader, LeaderEpoch: -1, LastStable: -1}
+	r := p.replicaOn(id)
+	if r == nil {
+		return v
+	}
+	v.End, v.HighWatermark, v.Truncated = r.log.end, r.highWatermark, r.truncated
+	if s := r.state; s != nil {
+		v.Leader, v.LeaderEpoch, v.ISR = s.leader, s.leaderEpoch, s.isr
+	}
+	if r.lead != nil {
+		v.Leads, v.LastStable, v.Waiting = true, r.lastStable(), len(r.lead.purgatory)
+	}
+	return v
+}
+
+func (co *coordinator) appendViews(views []TransactionView) []TransactionView {
+	for _, t := range co.transactions {
+		v := TransactionView{ID: t.id, Coordinator: co.broker.id, ProducerID: t.producerID, ProducerEpoch: t.epoch, State: t.state.String(), Deadline: timing.Never}
+		if t.state == ongoing {
+			v.Deadline = t.deadline()
+		}
+		for _, p := range t.partitions {
+			v.Partitions = append(v.Partitions, p.topic.name+"-"+strconv.Itoa(int(p.index)))
+		}
+		views = append(views, v)
+	}
+	return views
+}

@@ -1,0 +1,101 @@
+package broker
+
+import (
+	"iter"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// Log is one replica's log. It is valid until the cluster next runs.
+type Log struct {
+	Topic         string
+	Partition     int32
+	Broker        int32
+	End           int64
+	HighWatermark int64
+	LastStable    int64 // -1 unless the broker leads the partition
+
+	replica *replica
+}
+
+// Epoch is the stretch of a log that one leader wrote.
+type Epoch struct {
+	LeaderEpoch int32
+	Start, End  int64
+}
+
+// Cut is a stretch that a replica removed from its log.
+type Cut struct {
+	At         time.Duration
+	Reason     event.Reason
+	Start, End int64
+	Batches    []Batch
+}
+
+// Logs yields the log of each partition's leader, in the order in which topics were created.
+// A partition without a leader gives the log of its last in-sync replica.
+func (c *Cluster) Logs() iter.Seq[Log] {
+	return func(yield func(Log) bool) {
+		for _, t := range c.metadata.topics {
+			if t.internal {
+				continue
+			}
+			for _, p := range t.partitions {
+				id := p.current().leader
+				if id == noLeader {
+					id = p.current().isr[0]
+				}
+				if !yield(p.logOn(id)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Log returns one replica's log.
+func (c *Cluster) Log(topic string, partition, broker int32) (Log, bool) {
+	p, _ := c.metadata.partition(topic, partition, latest)
+	if p == nil || p.replicaOn(broker) == nil {
+		return Log{replica: new(replica)}, false
+	}
+	return p.logOn(broker), true
+}
+
+// logOn gives an empty log for a broker that has not heard of the partition yet.
+func (p *partition) logOn(broker int32) Log {
+	r := p.replicaOn(broker)
+	if r == nil {
+		r = new(replica)
+	}
+	l := Log{Topic: p.topic.name, Partition: p.index, Broker: broker, End: r.log.end, HighWatermark: r.highWatermark, LastStable: -1, replica: r}
+	if r.lead != nil {
+		l.LastStable = r.lastStable()
+	}
+	return l
+}
+
+// Batches yields the batches from the one that holds offset from. The batch is reused between turns.
+func (l Log) Batches(from int64) iter.Seq[*Batch] { return l.replica.log.batches(from, true) }
+
+// Tail returns the last n batches.
+func (l Log) Tail(n int) []Batch { return l.replica.log.tail(0, n) }
+
+// Epochs lists the leader epochs that have records in the log, oldest first.
+func (l Log) Epochs() []Epoch {
+	epochs := make([]Epoch, len(l.replica.log.spans))
+	for i, s := range l.replica.log.spans {
+		epochs[i] = Epoch{s.epoch, s.start(), s.end}
+	}
+	return epochs
+}
+
+// Cuts lists the latest truncations, oldest first, each with at most n of its batches.
+func (l Log) Cuts(n int) []Cut {
+	cuts := make([]Cut, len(l.replica.cuts))
+	for i, c := range l.replica.cuts {
+		cuts[i] = Cut{c.at, c.why, c.from, c.removed.end, c.removed.tail(c.from, n)}
+	}
+	return cuts
+}
