@@ -148,7 +148,7 @@ func (c *Client) readNext() {
 		c.doing = event.BrokerSlowed
 	}
 	if b.wants(event.RequestRead) {
-		c.emit(event.Event{Kind: event.RequestRead, Bytes: len(frame), Wait: now - arrived, Reason: heldBy})
+		c.emit(event.Event{Kind: event.RequestRead, Bytes: len(frame), Frame: frame, Wait: now - arrived, Reason: heldBy})
 	}
 	c.idle.set(timing.Add(now, b.config.ConnectionsMaxIdle))
 	c.work.Reset(timing.Add(now+b.host.Processing(), b.faults.slow))
@@ -242,7 +242,7 @@ func (c *Client) write(response kmsg.Response, code wire.ErrorCode, size int) bo
 	b := c.broker
 	frame := wire.AppendResponse(b.cluster.world.Frame(size+usualSize), response, c.header.Correlation)
 	if b.wants(event.ResponseSent) {
-		c.emit(event.Event{Kind: event.ResponseSent, Bytes: len(frame), Code: int16(code), Wait: b.cluster.now() - c.readAt})
+		c.emit(event.Event{Kind: event.ResponseSent, Bytes: len(frame), Frame: frame, Code: int16(code), Wait: b.cluster.now() - c.readAt})
 	}
 	c.full = !c.conn.Write(frame)
 	return true
