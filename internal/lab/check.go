@@ -1,0 +1,133 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// Outcome is something that a check looks for.
+type Outcome struct {
+	Name   Symptom
+	About  string
+	expect string // holds in a run that shows it
+	shows  func(*sim.Result) bool
+}
+
+// Outcomes lists what a check looks for.
+func Outcomes() []Outcome { return outcomes }
+
+var outcomes = []Outcome{
+	{"lost", "Records are acknowledged, and are in no log at the end.", "lost > 0", func(r *sim.Result) bool { return r.Lost > 0 }},
+	{"duplicated", "Records are sent once, and written more than once.", "duplicated > 0", func(r *sim.Result) bool { return r.Duplicated > 0 }},
+	{"reordered", "Records lie in their partition behind ones that were sent later.", "reordered > 0", func(r *sim.Result) bool { return r.Reordered > 0 }},
+	{"failed", "The application is told that records have failed.", "failed > 0", func(r *sim.Result) bool { return r.Failed > 0 }},
+	{"blocked", "A call of send() takes over 1 s.", "max_block_ms > 1000", func(r *sim.Result) bool { return r.MaxBlockMs > 1000 }},
+}
+
+func outcomeNamed(name Symptom) (Outcome, bool) {
+	i := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Name == name })
+	return outcomes[max(0, i)], i >= 0
+}
+
+// CheckScenario is what a check assumes unless it is told otherwise. Its one step is the load,
+// which each run keeps up until its faults are over.
+func CheckScenario() sim.Scenario {
+	return sim.Scenario{
+		Name: "check", Seed: 1, Cluster: sim.Cluster{Brokers: 3},
+		Topics: []sim.Topic{{Name: "orders", Partitions: 3, Replication: 3, Config: sim.Config{minInSync: "2"}}},
+		Producers: []sim.Producer{{Name: "app", Steps: []sim.Step{{
+			Do: sim.StepSend, Topic: "orders", For: time.Second, Rate: 50, Arrivals: sim.ArrivalsPoisson, Size: sim.Fixed(100), Keys: sim.Keys{Uniform: 1000},
+		}}}},
+	}
+}
+
+const (
+	minInSync       = "min.insync.replicas"
+	uncleanElection = "unclean.leader.election.enable"
+
+	// calmLoad is how long the load lasts in a run without faults.
+	calmLoad = 5 * time.Second
+	// patience is how long after its load a run may take to end.
+	patience = 30 * time.Minute
+)
+
+// PlanCheck plans a search for the five outcomes in a variation of [CheckScenario].
+func PlanCheck(s sim.Scenario, b Bounds) Plan {
+	return Plan{Kind: KindCheck, Scenario: StoredScenario{s}, Bounds: b}
+}
+
+// checkQuest also settles when the plan's faults start, which depends on the settings.
+func checkQuest(ctx context.Context, plan *Plan) (*quest, error) {
+	s := plan.Scenario.WithDefaults()
+	if len(s.Topics) != 1 || len(s.Producers) != 1 || len(s.Producers[0].Steps) != 1 || len(s.Timeline)+len(s.Expect) > 0 ||
+		s.Producers[0].Steps[0].Rate == 0 || s.Producers[0].Steps[0].Topic != s.Topics[0].Name {
+		return nil, errors.New(`a check has one topic and one producer that sends to it at a rate; "kafkasim hunt" takes any scenario`)
+	}
+	config, err := configOf(s.Producers[0])
+	if err != nil {
+		return nil, err
+	}
+	q := &quest{}
+	for _, o := range outcomes {
+		q.sought = append(q.sought, o.Name)
+	}
+	q.symptoms = func(r *sim.Result) (shown []Symptom) {
+		for _, o := range outcomes {
+			if o.shows(r) {
+				shown = append(shown, o.Name)
+			}
+		}
+		return shown
+	}
+	withLoad := func(d time.Duration) sim.Scenario {
+		loaded := plan.Scenario.Scenario
+		loaded.Producers = slices.Clone(loaded.Producers)
+		loaded.Producers[0].Steps = checkSteps(s.Producers[0].Steps[0], s.Topics[0].Partitions, config.TransactionalID != "", d)
+		loaded.Limit = nextMultiple(d, patience) + patience
+		return loaded
+	}
+	q.build = func(drawn []sim.Action) sim.Scenario {
+		if len(drawn) == 0 {
+			return withLoad(calmLoad)
+		}
+		var end time.Duration
+		for _, a := range drawn {
+			if a.Do == sim.RollingRestart {
+				a.For = (a.For + time.Second) * time.Duration(s.Cluster.Brokers)
+			}
+			end = max(end, lastMoment(a, q.backoff))
+		}
+		built := withLoad(nextMultiple(end, time.Second))
+		built.Timeline = drawn
+		return built
+	}
+	// Every run has the same seed, and so is the same as this one up to its first fault.
+	calm, err := rehearse(ctx, q.build(nil))
+	if err != nil {
+		return nil, err
+	}
+	q.calm = calm.LatencyMs
+	plan.Bounds.From = nextMultiple(calm.warm, 100*time.Millisecond)
+	plan.Bounds.Until = plan.Bounds.From + 500*time.Millisecond
+	return q, nil
+}
+
+// checkSteps gets a batch acknowledged on every partition, and then keeps up the load.
+// A transactional producer commits once a second.
+func checkSteps(load sim.Step, partitions int, transactional bool, d time.Duration) []sim.Step {
+	var first []sim.Step
+	for p := range int32(partitions) {
+		first = append(first, sim.Step{Do: sim.StepSend, Topic: load.Topic, Count: 1, Partition: &p})
+	}
+	if load.For = d; !transactional {
+		return append(first, sim.Step{Do: sim.StepFlush}, load)
+	}
+	load.For = time.Second
+	begin, commit := sim.Step{Do: sim.StepBegin}, sim.Step{Do: sim.StepCommit}
+	return slices.Concat([]sim.Step{{Do: sim.StepInitTransactions}, begin}, first,
+		[]sim.Step{commit, {Do: sim.StepRepeat, Times: int(d / time.Second), Steps: []sim.Step{begin, load, commit}}})
+}

@@ -1,0 +1,68 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// The defaults and limits of a check or a hunt.
+const (
+	DefaultRuns    = 1000
+	DefaultLongest = 45 * time.Second
+	MinLongest     = 50 * time.Millisecond
+	// MostFaults is the most that a schedule holds, and so the most that a finding does.
+	MostFaults = 3
+)
+
+// PlanHunt plans a search for faults that break one of the scenario's expectations. A scenario
+// without any is expected to lose, duplicate and reorder nothing.
+//
+// It plays the scenario once to see when faults can matter. Unless from is given, they start once
+// each partition has an acknowledged batch, or halfway through if that is sooner.
+func PlanHunt(ctx context.Context, s sim.Scenario, from *time.Duration, b Bounds) (Plan, error) {
+	if len(s.Expect) == 0 {
+		s.Expect = []string{"lost == 0", "duplicated == 0", "reordered == 0"}
+	}
+	calm, err := rehearse(ctx, s)
+	if err != nil {
+		return Plan{}, err
+	}
+	if calm.HitLimit {
+		return Plan{}, errors.New(`the scenario does not end by its limit even without faults; "kafkasim run" says what it waits for`)
+	}
+	b.Until = time.Duration(calm.DurationMs) * time.Millisecond
+	if b.From = nextMultiple(min(calm.warm, b.Until/2), time.Millisecond); from != nil {
+		b.From = *from
+	}
+	if from != nil && *from > b.Until {
+		return Plan{}, errors.New("the faults would start after the last producer has closed")
+	}
+	return Plan{Kind: KindHunt, Scenario: StoredScenario{s}, Bounds: b}, nil
+}
+
+func huntQuest(s sim.Scenario) *quest {
+	q := &quest{fixed: len(s.Timeline)}
+	for _, line := range s.Expect {
+		if !slices.Contains(q.sought, Symptom(line)) {
+			q.sought = append(q.sought, Symptom(line))
+		}
+	}
+	q.build = func(drawn []sim.Action) sim.Scenario {
+		built := s
+		built.Timeline = slices.Concat(s.Timeline, drawn)
+		return built
+	}
+	q.symptoms = func(r *sim.Result) (broken []Symptom) {
+		for _, e := range r.Expectations {
+			if !e.Passed && !slices.Contains(broken, Symptom(e.Expr)) {
+				broken = append(broken, Symptom(e.Expr))
+			}
+		}
+		return broken
+	}
+	return q
+}
