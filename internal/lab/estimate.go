@@ -8,40 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/kafkasim/kafkasim/sim"
 )
-
-// Throughput names the measure of acknowledged records a second.
-const Throughput = "acked_per_s"
-
-// LatencyPrefix begins the names of the measures of latency, such as "latency_ms.p99".
-const LatencyPrefix = "latency_ms."
-
-// AckedPerSecond is a run's throughput.
-func AckedPerSecond(r *sim.Result) float64 {
-	if r.DurationMs == 0 {
-		return 0
-	}
-	return float64(r.Acked) / r.DurationMs * 1000
-}
-
-// measures begins with the throughput, which is zero in a run that has no latency.
-var measures = []struct {
-	name string
-	of   func(*sim.Result) float64
-}{
-	{Throughput, AckedPerSecond},
-}
-
-// Measures names the figures that a sweep keeps of each run.
-func Measures() []string {
-	names := make([]string, len(measures))
-	for i, m := range measures {
-		names[i] = m.name
-	}
-	return names
-}
 
 // Estimate is a mean over seeds.
 type Estimate struct {
@@ -52,15 +19,15 @@ type Estimate struct {
 
 func estimates(samples []Sample) map[string]Estimate {
 	all := map[string]Estimate{}
-	for i, m := range measures {
+	for i, m := range Measures {
 		var values []float64
 		for _, s := range samples {
-			if s.Values[0] > 0 || !strings.HasPrefix(m.name, LatencyPrefix) {
+			if s.Values[0] > 0 || !strings.HasPrefix(m.Name, LatencyPrefix) {
 				values = append(values, s.Values[i])
 			}
 		}
 		if len(values) > 0 {
-			all[m.name] = estimate(values)
+			all[m.Name] = estimate(values)
 		}
 	}
 	return all

@@ -135,9 +135,10 @@ var rarerFaults = []Fault{
 func Faults() []Fault { return slices.Concat(everydayFaults, rarerFaults) }
 
 // DefaultFaults names what a search injects unless it is told otherwise.
-func DefaultFaults() []string { return namesOf(everydayFaults) }
+func DefaultFaults() []string { return FaultNames(everydayFaults) }
 
-func namesOf(faults []Fault) []string {
+// FaultNames lists the names of the faults.
+func FaultNames(faults []Fault) []string {
 	names := make([]string, len(faults))
 	for i, f := range faults {
 		names[i] = f.Name
@@ -167,16 +168,16 @@ func ParseFaults(names []string) ([]Fault, error) {
 		case strings.EqualFold(name, "all"):
 			named = all
 		default:
-			return nil, fmt.Errorf("unknown fault %s%s", text.Quote(name), text.Suggest(name, namesOf(all)))
+			return nil, fmt.Errorf("unknown fault %s%s", text.Quote(name), text.Suggest(name, FaultNames(all)))
 		}
 		for _, f := range named {
-			if !slices.Contains(namesOf(faults), f.Name) {
+			if !slices.Contains(FaultNames(faults), f.Name) {
 				faults = append(faults, f)
 			}
 		}
 	}
 	if len(faults) == 0 {
-		return nil, fmt.Errorf("no fault is named; choose among %s", text.List(namesOf(all), "and"))
+		return nil, fmt.Errorf("no fault is named; choose among %s", text.List(FaultNames(all), "and"))
 	}
 	return faults, nil
 }

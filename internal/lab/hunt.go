@@ -14,6 +14,7 @@ const (
 	DefaultRuns    = 1000
 	DefaultLongest = 45 * time.Second
 	MinLongest     = 50 * time.Millisecond
+	MaxLongest     = time.Hour
 	// MostFaults is the most that a schedule holds, and so the most that a finding does.
 	MostFaults = 3
 )

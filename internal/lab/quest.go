@@ -18,7 +18,7 @@ type quest struct {
 	sought   []Symptom
 	build    func(drawn []sim.Action) sim.Scenario
 	symptoms func(*sim.Result) []Symptom
-	calm sim.Latencies // of a check's load without faults
+	calm     sim.Latencies // of a check's load without faults
 }
 
 // Symptoms that any run can have.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -14,7 +16,7 @@ import (
 
 // Bounds are the limits that every schedule keeps to.
 type Bounds struct {
-	From    time.Duration `json:"from_ns"`    // the first fault starts between From and Until
+	From    time.Duration `json:"from_ns"` // the first fault starts between From and Until
 	Until   time.Duration `json:"until_ns"`
 	Longest time.Duration `json:"longest_ns"` // of a fault, and of faults that overlap
 	Most    int           `json:"most"`       // faults in one schedule
@@ -108,11 +110,11 @@ func lastMoment(a sim.Action, backoff time.Duration) time.Duration {
 	return a.At + a.For + time.Duration(max(0, a.Count-1))*backoff
 }
 
-// victim is the broker that an entry makes faulty, or 0.
+// victim is the broker that a drawn entry makes faulty, or 0.
 func victim(a sim.Action) int32 {
 	for _, end := range a.Between {
-		if id, ok := sim.BrokerNamed(end); ok {
-			return id
+		if id, err := strconv.ParseInt(strings.TrimPrefix(end, "b"), 10, 32); err == nil {
+			return int32(id)
 		}
 	}
 	return a.Broker

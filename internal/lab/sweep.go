@@ -153,8 +153,8 @@ func (r Runner) sample(ctx context.Context, plan Plan, shard Shard) (samples []S
 				return sample, err
 			}
 			sample.Passed = result.Passed
-			for _, m := range measures {
-				sample.Values = append(sample.Values, m.of(result))
+			for _, m := range Measures {
+				sample.Values = append(sample.Values, m.Of(result))
 			}
 			return sample, nil
 		},
@@ -179,6 +179,7 @@ type Sweep struct {
 // Row sums up the runs of one combination.
 type Row struct {
 	Values   []string
+	Scenario sim.Scenario
 	Refused  string // why it could not be run
 	Runs     int
 	Passed   int
@@ -195,14 +196,14 @@ func Summarise(plan Plan, whole Part) (*Sweep, error) {
 	}
 	byPoint := make([][]Sample, len(points))
 	for _, s := range whole.Samples {
-		if s.Run < 0 || len(s.Values) != len(measures) {
+		if s.Run < 0 || len(s.Values) != len(Measures) {
 			return nil, errors.New("a shard holds a run with the wrong figures")
 		}
 		byPoint[s.Run%len(points)] = append(byPoint[s.Run%len(points)], s)
 	}
 	sweep := &Sweep{Plan: plan, Seeds: plan.Runs / len(points), Runs: len(whole.Samples), Interrupted: whole.Interrupted}
 	for i, p := range points {
-		row := Row{Values: p.values, Runs: len(byPoint[i]), Measures: estimates(byPoint[i])}
+		row := Row{Values: p.values, Scenario: p.scenario, Runs: len(byPoint[i]), Measures: estimates(byPoint[i])}
 		if mistakes, ok := errors.AsType[sim.Mistakes](p.refused); ok {
 			row.Refused = mistakes[0].Cause
 		}

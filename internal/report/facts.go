@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -66,17 +67,10 @@ func (run *Run) Facts() []Fact {
 		}
 		facts = append(facts, fact("requests", Plain, "%s; at most %d in flight", strings.Join(counts, ", "), r.MaxInFlight))
 	}
-	facts = append(facts, fact("time", Plain, "%s simulated, %s records acked a second", text.Millis(r.DurationMs), text.Number(throughput(r))))
+	facts = append(facts, fact("time", Plain, "%s simulated, %s records acked a second", text.Millis(r.DurationMs), text.Number(lab.AckedPerSecond(r))))
 	facts = append(facts, listed("waiting", Bad, r.Waiting)...)
 	facts = append(facts, listed("skipped", Caution, r.Skipped)...)
 	return append(facts, listed("our bug", Bad, r.Violations)...)
-}
-
-func throughput(r *sim.Result) float64 {
-	if r.DurationMs == 0 {
-		return 0
-	}
-	return float64(r.Acked) / r.DurationMs * 1000
 }
 
 func toneIf(condition bool, tone Tone) Tone {

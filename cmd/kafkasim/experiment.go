@@ -1,0 +1,224 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/kafkasim/kafkasim/internal/lab"
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/safefile"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/scenarios"
+)
+
+// reporting holds the flags that say where an experiment's report goes.
+type reporting struct {
+	cmd       *cobra.Command
+	asJSON    bool
+	html, csv *output
+}
+
+func addReporting(cmd *cobra.Command) *reporting {
+	r := &reporting{cmd: cmd}
+	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the report as JSON")
+	r.html = addOutput(cmd, "html", "write a self-contained page with charts to `FILE`")
+	r.csv = addOutput(cmd, "csv", "write the table to `FILE`")
+	return r
+}
+
+func (r *reporting) files() outputs { return outputs{r.html, r.csv} }
+
+// open comes before the work, so that a bad path wastes none. The caller defers files().discard.
+func (r *reporting) open(inputs ...string) error {
+	if r.asJSON && r.files().useStdout() {
+		return usagef("--json and another flag both write to standard output")
+	}
+	return r.files().open(r.cmd, inputs...)
+}
+
+func (r *reporting) publish(e report.Experiment) error {
+	err := errors.Join(r.csv.commit(e.CSV), r.html.commit(func(w io.Writer) error {
+		page, err := e.Page()
+		if err != nil {
+			return err
+		}
+		return page.HTML(w)
+	}))
+	if r.asJSON {
+		return errors.Join(err, e.JSON(r.cmd.OutOrStdout()))
+	}
+	people := report.NewTerminal(r.cmd.OutOrStdout())
+	if r.files().useStdout() {
+		people = report.NewTerminal(r.cmd.ErrOrStderr())
+	}
+	e.Text(people)
+	return errors.Join(err, people.Flush())
+}
+
+// experiment holds what check, hunt, sweep and merge share.
+type experiment struct {
+	*reporting
+	workers int
+	shard   string
+	out     string
+}
+
+const mostWorkers = 4096
+
+func addExperiment(cmd *cobra.Command) *experiment {
+	e := &experiment{reporting: addReporting(cmd)}
+	cmd.Flags().IntVar(&e.workers, "workers", 0, "play `N` runs at a time, which does not change the result (default: one for each core)")
+	return e
+}
+
+func (e *experiment) addShard() {
+	e.cmd.Flags().StringVar(&e.shard, "shard", "", "play only share `I/N` of the runs, and print it for \"kafkasim merge\"")
+}
+
+func (e *experiment) addOut() {
+	e.cmd.Flags().StringVar(&e.out, "out", "", "write each finding into `DIR` as a scenario")
+}
+
+// brief is all that the conclusion of an experiment needs beside its runs.
+type brief struct {
+	Plan    lab.Plan       `json:"plan"`
+	FailOn  []string       `json:"fail_on,omitempty"`
+	Preface report.Preface `json:"preface"`
+}
+
+// prepare checks the flags and the places to write to. The caller defers files().discard.
+func (e *experiment) prepare(inputs ...string) error {
+	if err := inRange("workers", e.workers, 0, mostWorkers); err != nil {
+		return err
+	}
+	if e.shard != "" && (e.out != "" || e.html.wanted() || e.csv.wanted()) {
+		return usagef(`a shard only prints its runs; give --out, --html and --csv to "kafkasim merge"`)
+	}
+	if e.out != "" {
+		if err := os.MkdirAll(e.out, 0o777); err != nil {
+			return &text.FileError{Path: e.out, Err: err}
+		}
+	}
+	return e.open(inputs...)
+}
+
+// conduct plays the plan, or one shard of it, and reports.
+func (e *experiment) conduct(ctx context.Context, b brief, inputs ...string) (err error) {
+	var shard lab.Shard
+	if e.shard != "" {
+		if shard, err = lab.ParseShard(e.shard); err != nil {
+			return usagef("--shard: %w", err)
+		}
+	}
+	defer e.files().discard()
+	if err := e.prepare(inputs...); err != nil {
+		return err
+	}
+	runner, clearProgress := e.runner()
+	part, err := runner.Play(ctx, b.Plan, shard)
+	clearProgress()
+	switch {
+	case err != nil:
+		return err
+	case e.shard != "":
+		return errors.Join(report.JSON(e.cmd.OutOrStdout(), shardFile{shardFormat, buildVersion(), b, part}), ctx.Err())
+	}
+	return e.conclude(ctx, b, part, inputs)
+}
+
+func (e *experiment) conclude(ctx context.Context, b brief, whole lab.Part, inputs []string) error {
+	if b.Plan.Kind == lab.KindSweep {
+		sweep, err := lab.Summarise(b.Plan, whole)
+		if err != nil {
+			return err
+		}
+		return errors.Join(e.publish(&report.Sweep{Preface: b.Preface, Sweep: sweep}), ctx.Err(), notPassedIf(ctx.Err() == nil && sweep.Interrupted))
+	}
+	runner, clearProgress := e.runner()
+	found, err := runner.Conclude(ctx, b.Plan, whole)
+	clearProgress()
+	if err != nil {
+		return err
+	}
+	findings := &report.Findings{Preface: b.Preface, Findings: found, FailOn: b.FailOn}
+	findings.Files, err = e.writeFindings(found, inputs)
+	if err = errors.Join(err, e.publish(findings), ctx.Err()); err != nil {
+		return err
+	}
+	return notPassedIf(!findings.Passed())
+}
+
+func notPassedIf(failed bool) error {
+	if failed {
+		return errNotPassed
+	}
+	return nil
+}
+
+// writeFindings names a check's files after their outcomes, and a hunt's after their expect lines' numbers.
+func (e *experiment) writeFindings(found *lab.Findings, inputs []string) (map[lab.Symptom]string, error) {
+	files := map[lab.Symptom]string{}
+	for i, f := range found.All {
+		if e.out == "" || f.Runs == 0 {
+			continue
+		}
+		name := map[lab.Symptom]string{lab.Unfinished: "unfinished", lab.Violated: "bug"}[f.Symptom]
+		if name == "" && found.Plan.Kind == lab.KindCheck {
+			name = string(f.Symptom)
+		} else if name == "" {
+			name = fmt.Sprintf("expect-%d", i+1)
+		}
+		path := filepath.Join(e.out, name+".yaml")
+		for slices.ContainsFunc(inputs, func(input string) bool { return samePlace(path, input) }) {
+			path = strings.TrimSuffix(path, ".yaml") + "-again.yaml"
+		}
+		content, err := scenarios.Marshal(f.Scenario)
+		if err == nil {
+			err = safefile.Write(path, safefile.Bytes(content))
+		}
+		if err != nil {
+			return files, err
+		}
+		files[f.Symptom] = path
+	}
+	return files, nil
+}
+
+// commandLine repeats an experiment: it has the flags that were given, but for those that cannot
+// change the result.
+func commandLine(cmd *cobra.Command, args []string) string {
+	words := append([]string{cmd.Name()}, args...)
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		list, isList := f.Value.(pflag.SliceValue)
+		switch {
+		case slices.Contains([]string{"json", "html", "csv", "out", "workers", "shard"}, f.Name):
+		case f.Value.Type() == "stringArray":
+			for _, value := range list.GetSlice() {
+				words = append(words, "--"+f.Name, value)
+			}
+		case isList:
+			words = append(words, "--"+f.Name, strings.Join(list.GetSlice(), ","))
+		case f.Value.Type() == "bool":
+			words = append(words, "--"+f.Name+"="+f.Value.String())
+		default:
+			words = append(words, "--"+f.Name, f.Value.String())
+		}
+	})
+	return report.CommandLine(words)
+}
+
+func inRange(flag string, n, least, most int) error {
+	if n < least || n > most {
+		return usagef("--%s must be from %d to %s, not %d", flag, least, text.Count(most), n)
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/lab"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// searchFlags say which faults a check or a hunt tries, and for how long.
+type searchFlags struct {
+	*experiment
+	changes *overrides
+	faults  []string
+	bounds  lab.Bounds
+	runs    int
+	time    time.Duration
+}
+
+func addSearch(cmd *cobra.Command) *searchFlags {
+	s := &searchFlags{experiment: addExperiment(cmd), changes: addOverrides(cmd), bounds: lab.Bounds{Most: lab.MostFaults}}
+	s.addShard()
+	s.addOut()
+	flags := cmd.Flags()
+	flags.StringSliceVar(&s.faults, "faults", []string{"default"}, "the `KINDS` of fault to inject, from the list above; also default and all")
+	flags.DurationVar(&s.bounds.Longest, "longest", lab.DefaultLongest, "the longest `TIME` that a fault lasts")
+	flags.IntVar(&s.bounds.AtOnce, "at-once", 1, "let `N` brokers be faulty at a time")
+	flags.IntVar(&s.runs, "runs", lab.DefaultRuns, "try `N` fault schedules")
+	flags.DurationVar(&s.time, "time", 0, "search for this much real `TIME`, such as 30s, in place of a number of runs")
+	completeFlag(cmd, "faults", cobra.FixedCompletions(lab.FaultNames(lab.Faults()), cobra.ShellCompDirectiveNoFileComp))
+	return s
+}
+
+// faultsHelp ends the help of a command that searches.
+func faultsHelp() string {
+	all, usual := lab.FaultNames(lab.Faults()), lab.DefaultFaults()
+	help := "\n"
+	for _, paragraph := range []string{
+		"The default faults are " + text.List(usual, "and") + ".",
+		"Others are " + text.List(append(all[len(usual):], "any Kafka error by its name"), "and") + ".",
+	} {
+		for _, line := range text.Wrap(paragraph, 80) {
+			help += "\n" + line
+		}
+	}
+	return help
+}
+
+// check is called before any work is done.
+func (s *searchFlags) check() error {
+	faults, err := lab.ParseFaults(s.faults)
+	if err != nil {
+		return usagef("--faults: %w", err)
+	}
+	s.faults = lab.FaultNames(faults)
+	if s.bounds.Longest < lab.MinLongest || s.bounds.Longest > lab.MaxLongest {
+		return usagef("--longest must be from %s to %s", text.Duration(lab.MinLongest), text.Duration(lab.MaxLongest))
+	}
+	s.bounds.Longest = s.bounds.Longest.Truncate(time.Millisecond)
+	if s.cmd.Flags().Changed("time") {
+		if s.time <= 0 {
+			return usagef("--time must be above zero")
+		}
+		if !s.cmd.Flags().Changed("runs") {
+			s.runs = lab.MaxRuns
+		}
+	}
+	if err := inRange("at-once", s.bounds.AtOnce, 1, sim.MaxBrokers); err != nil {
+		return err
+	}
+	return inRange("runs", s.runs, 1, lab.MaxRuns)
+}
+
+// budgeted completes a plan.
+func (s *searchFlags) budgeted(plan lab.Plan) lab.Plan {
+	plan.Faults, plan.Runs, plan.Time = s.faults, s.runs, s.time
+	return plan
+}
