@@ -61,14 +61,19 @@ func (o *overrides) apply(s sim.Scenario) (_ sim.Scenario, err error) {
 		}
 		s = o.configured.Apply(s)
 	}
+	return applySettings(s, "set", o.settings)
+}
+
+// applySettings applies the KEY=VALUE pairs of a flag, and validates the result.
+func applySettings(s sim.Scenario, flag string, settings []string) (_ sim.Scenario, err error) {
 	var mistakes []error
-	for _, setting := range o.settings {
+	for _, setting := range settings {
 		key, value, ok := strings.Cut(setting, "=")
 		if !ok {
-			return s, usagef("--set takes KEY=VALUE, such as linger.ms=5, and %s has no =", text.Quote(setting))
+			return s, usagef("--%s takes KEY=VALUE, such as linger.ms=5, and %s has no =", flag, text.Quote(setting))
 		}
 		if s, err = scenarios.Set(s, strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
-			mistakes = append(mistakes, fmt.Errorf("--set: %w", err))
+			mistakes = append(mistakes, fmt.Errorf("--%s: %w", flag, err))
 		}
 	}
 	if err := s.Validate(); err != nil {

@@ -75,7 +75,7 @@ func (c *runCommand) run(ctx context.Context, args []string) error {
 		return usagef("--html, --events and --trace are for one scenario; for several there are --csv, --junit and --json")
 	}
 	defer files.discard()
-	if err := files.open(c.Command, c.filesRead(inputs)...); err != nil {
+	if err := files.open(c.Command, c.changes.filesRead(inputs)...); err != nil {
 		return err
 	}
 	if c.people = report.NewTerminal(c.OutOrStdout()); c.asJSON || files.useStdout() {
@@ -119,8 +119,8 @@ func (c *runCommand) checkFlags(args []string, files outputs) (err error) {
 	return nil
 }
 
-func (c *runCommand) filesRead(inputs []input) []string {
-	names := []string{c.changes.config}
+func (o *overrides) filesRead(inputs []input) []string {
+	names := []string{o.config}
 	for _, in := range inputs {
 		names = append(names, in.source)
 		for _, p := range in.scenario.Producers {

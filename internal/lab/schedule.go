@@ -155,7 +155,7 @@ func (g *Generator) play(ctx context.Context, s sim.Scenario, drawn []sim.Action
 }
 
 // recovered reports whether the brokers are at work and in every ISR again.
-func recovered(cluster broker.View, ids []int32) bool {
+func recovered(cluster *broker.View, ids []int32) bool {
 	for _, b := range cluster.Brokers {
 		if slices.Contains(ids, b.ID) && (b.State != broker.Running || b.Fenced) {
 			return false

@@ -126,13 +126,17 @@ func (r *Findings) headline(f lab.Finding) string {
 
 // details tells how a finding comes about, and what stops it.
 func (r *Findings) details(f lab.Finding) (facts []Fact) {
-	for _, entry := range entriesOf(f.Faults) {
-		facts = append(facts, fact("when", Plain, "%s", entry))
+	for _, a := range f.Faults {
+		moment := "at " + a.At.String()
+		if a.On != nil {
+			moment = "on the broker's first " + a.On.Event + " after " + a.At.String()
+		}
+		facts = append(facts, fact("faults", Plain, "%s, %s", moment, a))
 	}
 	if len(f.Faults) == 0 {
-		facts = append(facts, fact("when", Plain, "it needs no added fault"))
+		facts = append(facts, fact("faults", Plain, "none needs to be added"))
 	}
-	facts = append(facts, fact("then", Plain, "%s", r.effect(f)))
+	facts = append(facts, fact("effect", Plain, "%s", r.effect(f)))
 	if file := r.Files[f.Symptom]; file != "" {
 		facts = append(facts, fact("watch it", Plain, "%s", CommandLine([]string{"play", file})))
 	}
