@@ -154,7 +154,7 @@ func goroutineID() (id uint64) {
 
 func (p *Producer) runSender() {
 	defer close(p.stopped)
-	defer p.transport.Close()
+	defer p.transport.Wait()
 	p.senderID.Store(goroutineID())
 	timer := time.NewTimer(0)
 	defer timer.Stop()

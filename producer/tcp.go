@@ -33,8 +33,11 @@ func NewTCPTransport(cfg *Config, tlsConfig *tls.Config, lock sync.Locker) (*TCP
 // Dial implements [Transport].
 func (t *TCPTransport) Dial(address string, ch *Channel) Conn { return t.dialer.Dial(address, ch) }
 
-// Close closes every connection and waits for their goroutines. The caller must not hold the lock.
-func (t *TCPTransport) Close() { t.dialer.Shutdown() }
+// CloseAll closes every connection, as a producer that stops does by itself. The caller holds the lock.
+func (t *TCPTransport) CloseAll() { t.dialer.CloseAll() }
+
+// Wait returns when the goroutines of the closed connections have ended. The caller must not hold the lock.
+func (t *TCPTransport) Wait() { t.dialer.Wait() }
 
 // BootstrapAddresses checks the entries of bootstrap.servers as Java does, and returns each as
 // host:port. Names are resolved later, at each attempt to connect.

@@ -26,6 +26,7 @@ type application struct {
 	spec      *Producer
 	config    *producer.Config
 	transport transport
+	remote    RemoteTransport // in its place, to a real cluster
 	producer  *producer.RawProducer
 	random    rand.PCG // for the time of serializers and callbacks
 	state     AppState
@@ -82,14 +83,17 @@ func (a *application) start() {
 	w := a.world
 	env := producer.Env{
 		Name:       a.spec.Name,
-		Bootstrap:  a.transport.bootstrap(a.spec.Bootstrap),
-		Transport:  &a.transport,
 		Plugins:    w.options.plugins(a.spec),
 		WakeSender: a.wakeSender,
 		Epoch:      w.options.Epoch,
 		Seed:       clock.Seed(w.scenario.Seed, "producer", a.spec.Name),
 		Process:    &w.process,
 		Events:     &w.bus,
+	}
+	if a.remote != nil {
+		env.Bootstrap, env.Transport = w.options.Remote.Bootstrap, a.remote
+	} else {
+		env.Bootstrap, env.Transport = a.transport.bootstrap(a.spec.Bootstrap), &a.transport
 	}
 	if d := &a.spec.SerializerTime; !d.IsZero() {
 		env.SerializeTime = func() time.Duration { return d.Draw(&a.random) }
@@ -235,6 +239,9 @@ func (a *application) end(state AppState) {
 	}
 	w.clock.Stop(&a.sender)
 	a.transport.closeAll()
+	if a.remote != nil {
+		a.remote.CloseAll()
+	}
 	w.openApps--
 	w.checkEnd()
 }

@@ -56,6 +56,14 @@ func (w *World) beginSettling() {
 		return
 	}
 	e.phase, e.since = Settling, w.Now()
+	if w.options.Remote != nil {
+		e.timer.Fire = func() {
+			w.timeline.close()
+			w.end(0)
+		}
+		w.clock.Set(&e.timer, w.Now())
+		return
+	}
 	e.timer.Fire = func() {
 		w.emit(Event{Kind: event.RunSettling, Source: "run"})
 		w.timeline.close()

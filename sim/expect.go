@@ -19,7 +19,7 @@ type expectation struct {
 	line    string
 	program *vm.Program
 	fields  []string // the paths into the report that it reads
-	audited bool     // it reads a figure of the audit
+	names   []string // the parts of those paths
 }
 
 var auditedFields = []string{"lost", "duplicated", "reordered", "failed_but_written", "torn_transactions"}
@@ -74,20 +74,28 @@ func (e *expectation) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
 		e.fields = append(e.fields, n.Value)
-		e.audited = e.audited || slices.Contains(auditedFields, n.Value)
+		e.names = append(e.names, n.Value)
 	case *ast.MemberNode:
 		if last := len(e.fields) - 1; last >= 0 && e.fields[last] == n.Node.String() {
 			e.fields[last] = n.String()
 		}
 		if name, ok := n.Property.(*ast.StringNode); ok {
-			e.audited = e.audited || slices.Contains(auditedFields, name.Value)
+			e.names = append(e.names, name.Value)
 		}
 	}
 }
 
+func (e *expectation) reads(fields []string) bool {
+	return slices.ContainsFunc(e.names, func(name string) bool { return slices.Contains(fields, name) })
+}
+
 func (e *expectation) judge(r *Result) Expectation {
 	verdict := Expectation{Expr: e.line}
-	if e.audited && r.Unknown > 0 {
+	if r.RealCluster && e.reads(ClusterFields()) {
+		verdict.Unknown, verdict.Seen = true, "unknown on a real cluster"
+		return verdict
+	}
+	if r.Unknown > 0 && e.reads(auditedFields) {
 		verdict.Seen = "unknown: the audit could not read the numbers of " + text.Plural(r.Unknown, "record")
 		return verdict
 	}

@@ -25,8 +25,10 @@ const (
 
 // Snapshot gathers the state of the run. It changes nothing in the run.
 func (w *World) Snapshot() *Snapshot {
-	cluster := w.cluster.View()
-	s := &Snapshot{Now: w.Now(), Phase: w.Phase(), Cluster: &cluster, Counters: w.Counters(), Messages: w.messageViews()}
+	s := &Snapshot{Now: w.Now(), Phase: w.Phase(), Counters: w.Counters(), Messages: w.messageViews()}
+	if w.cluster != nil {
+		s.Cluster = new(w.cluster.View())
+	}
 	requests := map[requestKey]*producer.RequestView{}
 	for _, a := range w.apps {
 		v := a.view()

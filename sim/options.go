@@ -34,6 +34,9 @@ type Options struct {
 	Open bool
 	// Addresses are what metadata says of each broker; the default is "b1:9092" and so on.
 	Addresses []broker.Address
+
+	// Remote, if set, sends the records to a real cluster.
+	Remote *Remote
 }
 
 var defaultEpoch = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)

@@ -23,6 +23,9 @@ func (w *World) audit() *findings {
 	if w.ending.findings != nil {
 		return w.ending.findings
 	}
+	if w.options.Remote != nil {
+		return w.withoutAudit()
+	}
 	f := &findings{logs: slices.Collect(w.cluster.Logs())}
 	logs := make([]audit.Log, len(f.logs))
 	for i, log := range f.logs {
@@ -77,12 +80,15 @@ func (w *World) Result() *Result {
 	r.Totals = whole.finish(all, f.Unknown)
 	r.Visible += f.Foreign
 	r.Violations = w.violations(f)
+	if w.options.Remote != nil {
+		w.describeRemote(r)
+	}
 
 	r.Expectations = make([]Expectation, len(w.expect))
 	r.Passed = w.Done() && !r.HitLimit
 	for i, e := range w.expect {
 		r.Expectations[i] = e.judge(r)
-		r.Passed = r.Passed && r.Expectations[i].Passed
+		r.Passed = r.Passed && (r.Expectations[i].Passed || r.Expectations[i].Unknown)
 	}
 	return r
 }

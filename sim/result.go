@@ -16,6 +16,9 @@ type Result struct {
 	Producers    map[string]ProducerResult  `json:"producers" expr:"producers"`
 	Expectations []Expectation              `json:"expectations" expr:"-"`
 
+	// RealCluster says that the run had [Options.Remote], so that the [ClusterFields] are not known.
+	RealCluster bool `json:"real_cluster,omitempty" expr:"-"`
+
 	// HitLimit says that the run was stopped at the scenario's limit, and Waiting says for what.
 	HitLimit bool     `json:"hit_limit,omitempty" expr:"-"`
 	Waiting  []string `json:"waiting,omitempty" expr:"-"`
@@ -87,6 +90,8 @@ type PartitionResult struct {
 type Expectation struct {
 	Expr   string `json:"expr"`
 	Passed bool   `json:"passed"`
+	// Unknown says that the line reads what cannot be known of a real cluster. It neither holds nor fails.
+	Unknown bool `json:"unknown,omitempty"`
 	// Seen gives the values that a failed line read, such as "lost = 0", or why it could not be worked out.
 	Seen string `json:"seen,omitempty"`
 }

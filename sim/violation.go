@@ -18,7 +18,7 @@ func (w *World) violations(f *findings) []string {
 	switch {
 	case w.ending.reason == event.NeverSettled:
 		found = append(found, "the cluster did not come to rest after the heal")
-	case w.Done() && w.ending.reason == 0:
+	case w.Done() && w.ending.reason == 0 && w.cluster != nil:
 		for _, topic := range w.cluster.View().Topics {
 			for _, p := range topic.Partitions {
 				if leader, ok := w.cluster.Log(topic.Name, p.Partition, p.Leader); ok {

@@ -104,7 +104,11 @@ func (w *World) build() (err error) {
 	if err := w.buildApplications(); err != nil {
 		return err
 	}
-	if err := w.buildCluster(); err != nil {
+	buildCluster := w.buildCluster
+	if w.options.Remote != nil {
+		buildCluster = w.connectRemote
+	}
+	if err := buildCluster(); err != nil {
 		return err
 	}
 	w.timeline.world = w
@@ -189,6 +193,9 @@ func (w *World) Act(a Action) error {
 	if err := checkTopicConfig(a.Config); err != nil {
 		return err
 	}
+	if err := w.checkRemoteAction(&a); err != nil {
+		return err
+	}
 	w.given = s
 	w.timeline.add(&a)
 	return nil
@@ -202,6 +209,7 @@ func (w *World) Scenario() Scenario {
 }
 
 // Cluster gives the brokers, for reading their logs between steps. To change them, use Act.
+// It is nil under [Options.Remote].
 func (w *World) Cluster() *broker.Cluster { return w.cluster }
 
 // Producer gives an application's producer, for reading between steps; nil before it is constructed.

@@ -53,6 +53,17 @@ func Follow(ctx context.Context, feed playback.Feed, o Options) error {
 	})
 }
 
+// Check reports why the screen would not open, for a caller that must know before it starts something.
+func Check(o Options) error {
+	if _, err := o.theme(); err != nil {
+		return err
+	}
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
+		return ErrNoTerminal
+	}
+	return nil
+}
+
 // slice is how long the simulation may run in one frame; the rest is for drawing.
 const slice = ui.FrameInterval * 3 / 4
 

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,11 +22,15 @@ func newPlayCommand() *cobra.Command {
   kafkasim play mine.yaml --set linger.ms=100 --theme light`,
 		Args: needs(1, 1, `a scenario file, or a name that "kafkasim list" shows`),
 	}
-	changes, screen := addOverrides(cmd), addScreenFlags(cmd)
+	changes, screen, cluster := addOverrides(cmd), addScreenFlags(cmd), addRealCluster(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := changes.load(args[0])
 		if err != nil {
 			return err
+		}
+		if cluster.wanted() {
+			instead := []string{"run", args[0], "--log", "--bootstrap", strings.Join(cluster.bootstrap, ",")}
+			return withoutTerminal(cluster.show(cmd.Context(), s, *screen), report.CommandLine(instead))
 		}
 		return withoutTerminal(tui.Play(cmd.Context(), s, *screen), report.CommandLine([]string{"run", args[0], "--log"}))
 	}

@@ -18,6 +18,7 @@ import (
 type runCommand struct {
 	*cobra.Command
 	changes                         *overrides
+	cluster                         *realCluster
 	asJSON                          bool
 	logLevel, eventsLevel           string
 	html, csv, junit, events, trace *output
@@ -43,7 +44,7 @@ carries data, the words for people go to standard error.`,
   kafkasim run scenarios/ --junit results.xml`,
 		Args: needs(1, -1, `scenario files, folders or the names that "kafkasim list" shows`),
 	}}
-	c.changes = addOverrides(c.Command)
+	c.changes, c.cluster = addOverrides(c.Command), addRealCluster(c.Command)
 	flags := c.Flags()
 	flags.BoolVar(&c.asJSON, "json", false, "print the whole report as JSON; a list of them for several scenarios or a folder")
 	flags.StringVar(&c.logLevel, "log", "", "narrate the events from `LEVEL` up: detail, info, notice, warning or failure")
@@ -73,6 +74,9 @@ func (c *runCommand) run(ctx context.Context, args []string) error {
 	}
 	if len(inputs) > 1 && (c.html.wanted() || c.events.wanted() || c.trace.wanted()) {
 		return usagef("--html, --events and --trace are for one scenario; for several there are --csv, --junit and --json")
+	}
+	if c.cluster.wanted() && (several || c.html.wanted() || c.csv.wanted()) {
+		return usagef("--bootstrap takes one scenario, and has no audit for --html or --csv to show; there are --json and --junit")
 	}
 	defer files.discard()
 	if err := files.open(c.Command, c.changes.filesRead(inputs)...); err != nil {
@@ -130,10 +134,26 @@ func (o *overrides) filesRead(inputs []input) []string {
 	return names
 }
 
+// open returns the scenario's world, and the function that plays it to its end.
+func (c *runCommand) open(s sim.Scenario) (*sim.World, func(context.Context) error, error) {
+	if !c.cluster.wanted() {
+		w, err := sim.New(s, sim.Options{})
+		return w, func(ctx context.Context) error { return w.RunUntil(ctx, sim.Never) }, err
+	}
+	remote, err := c.cluster.open(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	return remote.World(), func(ctx context.Context) error {
+		defer remote.Close()
+		return remote.Play(ctx)
+	}, nil
+}
+
 // play runs one scenario, with the watchers that the flags ask for.
 func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
 	started := time.Now()
-	w, err := sim.New(in.scenario, sim.Options{})
+	w, toEnd, err := c.open(in.scenario)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +181,7 @@ func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
 		run.History = report.WatchHistory(w)
 	}
 
-	if err := w.RunUntil(ctx, sim.Never); err != nil || ctx.Err() != nil {
+	if err := toEnd(ctx); err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	run.Result, run.Took = w.Result(), time.Since(started)
@@ -198,7 +218,7 @@ func (c *runCommand) print(runs []*report.Run, several bool) error {
 	case c.asJSON && several:
 		return errors.Join(c.people.Flush(), report.JSON(c.OutOrStdout(), results))
 	case c.asJSON:
-		return errors.Join(c.people.Flush(), report.JSON(c.OutOrStdout(), results[0]))
+		return errors.Join(c.people.Flush(), report.ResultJSON(c.OutOrStdout(), results[0]))
 	case several:
 		c.people.Overview(runs)
 	default:

@@ -24,19 +24,23 @@ func fact(label string, tone Tone, format string, args ...any) Fact {
 
 // Verdict says in a few words whether the run passed.
 func Verdict(r *sim.Result) Cell {
-	held := 0
+	held, unknown := 0, 0
 	for _, e := range r.Expectations {
 		if e.Passed {
 			held++
+		} else if e.Unknown {
+			unknown++
 		}
 	}
 	switch all := len(r.Expectations); {
 	case r.HitLimit:
 		return Cell{"FAILED: the run had not ended by its limit", Bad}
-	case held < all:
-		return Cell{fmt.Sprintf("FAILED: %d of %s did not hold", all-held, text.Plural(all, "expectation")), Bad}
+	case held+unknown < all:
+		return Cell{fmt.Sprintf("FAILED: %d of %s did not hold", all-held-unknown, text.Plural(all, "expectation")), Bad}
 	case !r.Passed:
 		return Cell{"FAILED", Bad}
+	case unknown > 0:
+		return Cell{fmt.Sprintf("Nothing failed: %d of %s held, and %d cannot be checked here", held, text.Plural(all, "expectation"), unknown), Caution}
 	case all == 0:
 		return Cell{"Passed: the run ended, and the scenario expects nothing", Good}
 	default:
@@ -67,7 +71,11 @@ func (run *Run) Facts() []Fact {
 		}
 		facts = append(facts, fact("requests", Plain, "%s; at most %d in flight", strings.Join(counts, ", "), r.MaxInFlight))
 	}
-	facts = append(facts, fact("time", Plain, "%s simulated, %s records acked a second", text.Millis(r.DurationMs), text.Number(lab.AckedPerSecond(r))))
+	clock := "simulated"
+	if r.RealCluster {
+		clock = "by the wall clock"
+	}
+	facts = append(facts, fact("time", Plain, "%s %s, %s records acked a second", text.Millis(r.DurationMs), clock, text.Number(lab.AckedPerSecond(r))))
 	facts = append(facts, listed("waiting", Bad, r.Waiting)...)
 	facts = append(facts, listed("skipped", Caution, r.Skipped)...)
 	return append(facts, listed("our bug", Bad, r.Violations)...)
@@ -94,6 +102,9 @@ func recordsFact(r *sim.Result) Fact {
 }
 
 func auditFact(r *sim.Result) Fact {
+	if r.RealCluster {
+		return fact("audit", Faint, "unknown: the logs of a real cluster are not read")
+	}
 	return fact("audit", toneIf(r.Lost+r.Duplicated+r.Reordered > 0, Bad), "%s lost, %s duplicated, %s reordered%s%s; a consumer reads %s",
 		text.Count(r.Lost), text.Count(r.Duplicated), text.Count(r.Reordered),
 		also(r.FailedButWritten, "failed yet written"), also(r.Unknown, "not recognised"), text.Count(r.Visible))
@@ -153,7 +164,11 @@ func (run *Run) producersTable(most int) Table {
 		slices.SortStableFunc(producers, func(a, b sim.Producer) int { return cmp.Compare(trouble(b), trouble(a)) })
 	}
 	for _, p := range producers {
-		table.Rows = append(table.Rows, append(Cells(p.Name), figures(run.Result.Producers[p.Name].Totals)...))
+		row := figures(run.Result.Producers[p.Name].Totals)
+		if run.Result.RealCluster {
+			copy(row[slices.Index(figuresHeader, "lost"):], Cells("?", "?", "?"))
+		}
+		table.Rows = append(table.Rows, append(Cells(p.Name), row...))
 	}
 	return table.first(most)
 }
@@ -186,7 +201,7 @@ func failures(r *sim.Result) (lines []string) {
 		lines = append(lines, "the run had not ended by its limit: "+strings.Join(r.Waiting[:min(len(r.Waiting), mostListed)], "; "))
 	}
 	for _, e := range r.Expectations {
-		if !e.Passed {
+		if !e.Passed && !e.Unknown {
 			lines = append(lines, withSeen(e))
 		}
 	}

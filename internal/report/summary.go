@@ -10,7 +10,11 @@ import (
 // Summary writes the short account of a run.
 func (t *Terminal) Summary(run *Run) {
 	r := run.Result
-	t.Lines(t.Paint(Strong, r.Scenario) + t.Paint(Faint, fmt.Sprintf("  seed %d, digest %s", r.Seed, r.Digest)))
+	origin := "digest " + r.Digest
+	if r.RealCluster {
+		origin = "on a real cluster"
+	}
+	t.Lines(t.Paint(Strong, r.Scenario) + t.Paint(Faint, fmt.Sprintf("  seed %d, %s", r.Seed, origin)))
 	for _, paragraph := range paragraphs(run.Scenario.About) {
 		t.Item("", Plain, paragraph)
 	}
@@ -23,7 +27,10 @@ func (t *Terminal) Summary(run *Run) {
 	t.Lines("")
 	for _, e := range r.Expectations {
 		mark := markFor(e.Passed)
-		t.Lines("  " + t.Paint(mark.Tone, mark.Text) + " " + t.Paint(toneIf(!e.Passed, Bad), withSeen(e)))
+		if e.Unknown {
+			mark = Cell{"?", Caution}
+		}
+		t.Lines("  " + t.Paint(mark.Tone, mark.Text) + " " + t.Paint(toneIf(!e.Passed, mark.Tone), withSeen(e)))
 	}
 	if len(r.Expectations) > 0 {
 		t.Lines("")

@@ -63,16 +63,16 @@ func (d *Dialer) Dial(address string, owner Owner) *Conn {
 // LastError is why a connection last failed, or nil if a response has arrived since.
 func (d *Dialer) LastError() error { return d.lastErr }
 
-// Shutdown closes every connection and waits for their goroutines. Unlike the other methods it
-// takes the lock itself.
-func (d *Dialer) Shutdown() {
-	d.Lock.Lock()
+// CloseAll closes every connection.
+func (d *Dialer) CloseAll() {
 	for c := range d.open {
 		c.Close()
 	}
-	d.Lock.Unlock()
-	d.goroutines.Wait()
 }
+
+// Wait returns when the goroutines of the closed connections have ended. Unlike the other methods,
+// it is called without the lock.
+func (d *Dialer) Wait() { d.goroutines.Wait() }
 
 // Buffer returns an empty slice with room for size bytes, for the next Write.
 func (c *Conn) Buffer(size int) []byte {

@@ -1,0 +1,132 @@
+// Package live plays a world by the wall clock, so that real sockets can take
+// part in it: outside clients of the simulated brokers, or a real cluster for
+// the scenario's producers.
+package live
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// keptEvents bounds the events that wait for a screen that is slow to poll.
+const keptEvents = 4096
+
+// Run is a world that keeps pace with the wall clock. It is safe for concurrent use: whoever holds
+// its lock may touch the world, which then stands at the present.
+type Run struct {
+	started time.Time
+	wake    chan struct{} // the pacer
+
+	mu      sync.Mutex
+	world   *sim.World
+	wakesAt time.Duration // the pacer, by itself
+	events  fifo.Queue[sim.Event]
+}
+
+// NewRun builds a world whose time 0 is now. Its sockets must report to it under lock.
+func NewRun(build func(lock sync.Locker, epoch time.Time) (*sim.World, error)) (r *Run, err error) {
+	r = &Run{started: time.Now(), wake: make(chan struct{}, 1)}
+	r.world, err = build(r, r.started)
+	return r, err
+}
+
+// Lock takes the world and plays it up to the present.
+func (r *Run) Lock() {
+	r.mu.Lock()
+	_ = r.world.RunUntil(context.Background(), time.Since(r.started)) // only a context can fail it
+}
+
+// Unlock gives the world back, and wakes the pacer if there is now something for it to do sooner.
+func (r *Run) Unlock() {
+	if next := r.world.NextAt(); next < r.wakesAt || r.world.Done() {
+		r.wakesAt = next
+		select {
+		case r.wake <- struct{}{}:
+		default:
+		}
+	}
+	r.mu.Unlock()
+}
+
+// Play keeps the world at the present until it has ended, or ctx has.
+func (r *Run) Play(ctx context.Context) error {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		r.Lock()
+		next, done := r.world.NextAt(), r.world.Done()
+		r.wakesAt = next
+		r.mu.Unlock()
+		if done {
+			return nil
+		}
+		timer.Reset(next - time.Since(r.started))
+		select {
+		case <-timer.C:
+		case <-r.wake:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+// Scenario is what is being played, with the actions that have been added.
+func (r *Run) Scenario() sim.Scenario {
+	r.Lock()
+	defer r.Unlock()
+	return r.world.Scenario()
+}
+
+// KeepEvents is called before Play if a screen will poll. A run without one pays nothing for events.
+func (r *Run) KeepEvents() { r.world.Watch(event.Kinds(event.Info), r.keep) }
+
+// Poll shows the latest of the events since the last call, and returns the present state.
+func (r *Run) Poll(see func(*sim.Event)) *sim.Snapshot {
+	r.Lock()
+	events := make([]sim.Event, r.events.Len())
+	for i := range events {
+		events[i] = r.events.Pop()
+	}
+	snapshot := r.world.Snapshot()
+	r.Unlock()
+	for i := range events {
+		see(&events[i])
+	}
+	return snapshot
+}
+
+func (r *Run) keep(e *sim.Event) {
+	if r.events.Len() == keptEvents {
+		r.events.Pop()
+	}
+	r.events.Push(*e)
+}
+
+// Act does something to the run now, or says why it cannot.
+func (r *Run) Act(a sim.Action) error {
+	r.Lock()
+	defer r.Unlock()
+	return r.world.Act(a)
+}
+
+// Inspect lends the world while it stands still, unless its cluster is a real one, of which it
+// knows nothing.
+func (r *Run) Inspect(look func(*sim.World)) {
+	r.Lock()
+	defer r.Unlock()
+	if r.world.Cluster() != nil {
+		look(r.world)
+	}
+}
+
+// Result is the report so far.
+func (r *Run) Result() *sim.Result {
+	r.Lock()
+	defer r.Unlock()
+	return r.world.Result()
+}
