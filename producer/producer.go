@@ -41,6 +41,7 @@ func New(config map[string]string, opts ...Option) (*Producer, error) {
 	if err != nil {
 		return nil, err
 	}
+	cfg.EnableMetricsPush = false // none are pushed, so there is no need to connect and ask
 	p := &Producer{started: time.Now(), wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	p.callers.New = func() any { return newCaller() }
 	if p.transport, err = NewTCPTransport(cfg, o.tls, &p.mu); err != nil {

@@ -169,6 +169,9 @@ func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
 	}
 	run := &report.Run{Scenario: in.scenario, Command: c.changes.repeat(in.source, in.scenario), Messages: report.WatchMessages(w)}
 	watch(c.logKinds, report.NewNarrator(c.people, in.scenario).Tell)
+	if c.cluster.wanted() { // the story is then told as it happens
+		watch(c.logKinds, func(*sim.Event) error { return c.people.Flush() })
+	}
 	if c.events.wanted() {
 		watch(c.eventKinds, report.NewEventLines(c.events).Write)
 	}

@@ -40,7 +40,7 @@ func Verdict(r *sim.Result) Cell {
 	case !r.Passed:
 		return Cell{"FAILED", Bad}
 	case unknown > 0:
-		return Cell{fmt.Sprintf("Nothing failed: %d of %s held, and %d cannot be checked here", held, text.Plural(all, "expectation"), unknown), Caution}
+		return Cell{fmt.Sprintf("Passed in part: %d of %s held, and %d cannot be checked on a real cluster", held, text.Plural(all, "expectation"), unknown), Caution}
 	case all == 0:
 		return Cell{"Passed: the run ended, and the scenario expects nothing", Good}
 	default:
