@@ -73,7 +73,7 @@ func TestSpeedKeysCoverTheWholeRange(t *testing.T) {
 
 func TestRunToAndMarks(t *testing.T) {
 	s := open(t).Shows("△").Hides("▲").Keys("g f").Shows("2.0000 s", "▲")
-	s.Keys("g r").Shows("goes back for attempt 2").Keys("g m").Shows("metadata refresh")
+	s.Keys("g m").Shows("asking b1").Keys("left g r").Shows("got NOT_LEADER_OR_FOLLOWER", "for attempt 2")
 	s.Keys("g l").Shows("The run ended before the next failure").Keys("n").Shows("The run has ended")
 	s.Keys("home .").Shows("2.0000 s").Keys(". ,").Shows("2.0000 s")
 }

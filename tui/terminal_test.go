@@ -67,11 +67,11 @@ func TestPausedScreenDrawsNothing(t *testing.T) {
 		time.Sleep(time.Second)
 		before := screen.frames.Load()
 		time.Sleep(time.Hour)
-		if n := screen.frames.Load() - before; n > 0 || !strings.Contains(screen.line(0), "paused") {
-			t.Errorf("%d frames in an hour under %q", n, screen.line(0))
+		if n := screen.frames.Load() - before; n > 0 || !strings.Contains(screen.line(23), "paused") {
+			t.Errorf("%d frames in an hour above %q", n, screen.line(23))
 		}
-		screen.InjectMouse(60, 23, tcell.ButtonPrimary, 0) // on the timeline
-		screen.InjectMouse(60, 23, tcell.ButtonNone, 0)
+		screen.InjectMouse(45, 23, tcell.ButtonPrimary, 0) // on the timeline
+		screen.InjectMouse(45, 23, tcell.ButtonNone, 0)
 		synctest.Wait()
 		if strings.Contains(screen.line(0), " 0.0") {
 			t.Errorf("the click did not seek: %q", screen.line(0))

@@ -160,11 +160,10 @@ func (p *comparison) table(width int) []canvas.Line {
 	before := settingsOf(p.sides[0].scenario, p.Producer)
 	for _, s := range settingsOf(p.sides[1].scenario, index) {
 		if was := settingNamed(before, s.Key).Value; was != s.Value && was != "" && s.Ignored == "" {
-			line := row(theme.Meta, s.Key, was, s.Value)
+			lines = append(lines, row(theme.Meta, s.Key, was, s.Value))
 			if s.Changed != "" {
-				line = line.Add(theme.Warn, "silently: "+s.Changed)
+				lines = append(lines, canvas.Styled(theme.Warn, "  ! silently, as "+s.Changed))
 			}
-			lines = append(lines, line)
 		}
 	}
 	a, b := p.sides[0].result, p.sides[1].result

@@ -28,10 +28,10 @@ func (c control) actionKeys() []keys.Binding {
 		noFault = "This is a real cluster: kafkasim does nothing to it but write"
 	}
 	return []keys.Binding{
-		keys.Bind("f", "fault", "the fault menu, aimed at the selection", c.openFaults).Unless(noFault),
-		keys.Bind("x", "crash", "crash the selected broker, or restart it", c.crashOrStart).Unless(noFault),
+		keys.Bind("f", "fault", "the fault menu, aimed at the selection", c.openFaults).Ranked(keys.Common).Unless(noFault),
+		keys.Bind("x", "", "crash the selected broker, or restart it", c.crashOrStart).Unless(noFault),
 		keys.Bind("X", "", "restart every broker that is down", c.startAll).Unless(noFault),
-		keys.Bind("m", "move leader", "move the selected partition's leader", c.moveLeader).Unless(noFault),
+		keys.Bind("m", "", "move the selected partition's leader", c.moveLeader).Unless(noFault),
 		keys.Bind("s", "send", "send by hand, change the rate, flush or close", c.openCalls).Unless(cannot).Unless(c.whyNoApp()),
 	}
 }
@@ -42,7 +42,7 @@ func (c control) runKeys() []keys.Binding {
 		running = "The run has not ended: end goes there"
 	}
 	return []keys.Binding{
-		keys.Bind("w", "what if", "what if: change a setting and compare", c.openWhatIf).Unless(noReplay).Unless(c.whyNoApp()),
+		keys.Bind("w", "what if", "what if: change a setting and compare", c.openWhatIf).Ranked(keys.Useful).Unless(noReplay).Unless(c.whyNoApp()),
 		keys.Bind("v", "", "the report, once the run has ended", c.openReport).Unless(running),
 		keys.Bind("S ctrl+s", "", "save the run as a scenario file", c.openSave).Unless(noReplay),
 		keys.Bind("o", "", "open another scenario", func() { OpenPicker(c.Shell) }).Unless(noReplay),

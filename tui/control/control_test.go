@@ -84,7 +84,7 @@ func TestRecordSentByHandKeepsItsKey(t *testing.T) {
 		t.Errorf("did %+v", a)
 	}
 	s.Keys("s f").At(2*time.Second - 1).Shows("acked 3")
-	s.Keys("end").Shows("11 records sent", "written for the unchanged run")
+	s.Keys("end").Shows("11 records sent", "made for the unchanged run")
 }
 
 func TestWhatIfComparesAndThenPlaysTheChange(t *testing.T) {

@@ -39,11 +39,10 @@ func (c control) summary(width int) []canvas.Line {
 		return lines
 	}
 	verdict := report.Verdict(r)
-	line := canvas.Styled(ui.ToneRole(verdict.Tone), verdict.Text)
-	if !r.Passed && c.Player.Changed() {
-		line = line.Add(theme.Muted, "; they were written for the unchanged run")
+	if !r.Passed && !r.HitLimit && len(r.Violations) == 0 && c.Player.Changed() {
+		verdict = report.Cell{Text: "The scenario's expectations, made for the unchanged run, no longer hold.", Tone: report.Faint}
 	}
-	return append(lines, line)
+	return append(lines, canvas.Styled(ui.ToneRole(verdict.Tone), verdict.Text))
 }
 
 // outcome says in one sentence what became of the records. A scenario that expects loss passes,

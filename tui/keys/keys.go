@@ -89,11 +89,22 @@ func (k Key) String() string {
 type Binding struct {
 	Keys []Key
 	Hint string // a word or two for the footer; empty keeps the binding out of it
+	// Rank decides which hints stay in a narrow footer: the higher ones, and then the earlier.
+	Rank int
 	Help string // a phrase for the help and the manual
 	// Unavailable says why the binding cannot be used now. Pressing its key then shows the reason.
 	Unavailable string
 	Do          func()
 }
+
+// The ranks of hints, above that of a plain one.
+const (
+	Useful = iota + 1
+	Common
+	Local // of the focused panel or the dock
+	Basic
+	Always
+)
 
 // Bind makes a binding for keys that are separated by spaces, such as "down j".
 func Bind(keys, hint, help string, do func()) Binding {
@@ -101,6 +112,12 @@ func Bind(keys, hint, help string, do func()) Binding {
 	for k := range strings.FieldsSeq(keys) {
 		b.Keys = append(b.Keys, Key(k))
 	}
+	return b
+}
+
+// Ranked sets the rank of the binding's hint.
+func (b Binding) Ranked(rank int) Binding {
+	b.Rank = rank
 	return b
 }
 

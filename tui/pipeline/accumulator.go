@@ -84,7 +84,7 @@ func (p *accumulator) Draw(c canvas.Canvas, focused bool) {
 		c.Inset(1, 0).Paragraph(min(c.H/3, 1), canvas.Styled(theme.Muted, "No queues yet: a topic's partitions are only known from metadata."))
 		return
 	}
-	if p.list.RowHeight = rowHeight(c.H-1, len(v.Partitions), 5, 4, 3); p.list.RowHeight > 1 {
+	if p.list.RowHeight = rowHeight(c.H-1, len(v.Partitions), tallRow+4, tallRow, 5, 4, 3); p.list.RowHeight > 1 {
 		_, c = c.Top(1)
 	}
 	p.rows = troubledFirst(pointers(v.Partitions), c.H, queueRank)
@@ -124,7 +124,7 @@ func batchRole(b *producer.BatchView) theme.Role {
 }
 
 func fill(b *producer.BatchView) float64 {
-	if b.Full {
+	if b.Full && b.Attempts == 0 { // a retried batch takes no more records, however small it is
 		return 1
 	}
 	return canvas.Ratio(b.Bytes, b.Limit)
@@ -176,9 +176,13 @@ func (p *accumulator) drawQueue(c canvas.Canvas, row int, selected bool) {
 		c.Line(0, 1, idle(q))
 		return
 	}
+	if c.H >= tallRow {
+		p.drawBatches(c, row, selected)
+		return
+	}
 	labelled := c.H > 3
 	c.Line(0, min(c.H-1, 3), waitWords(q.Wait, p.now(), c.W))
-	const leastBatch, mostBatch, more = 7, 24, 5
+	const leastBatch, mostBatch, more = 7, 32, 5
 	shown := min(len(q.Batches), max(c.W/leastBatch, 1))
 	if shown < q.Queued {
 		shown = min(shown, max((c.W-more)/leastBatch, 1), max(len(q.Batches)-1, 1))
@@ -196,6 +200,26 @@ func (p *accumulator) drawQueue(c canvas.Canvas, row int, selected bool) {
 	}
 }
 
+// drawBatches gives each batch of the queue a line.
+func (p *accumulator) drawBatches(c canvas.Canvas, row int, selected bool) {
+	q := p.rows[row]
+	c.Line(0, 1, waitWords(q.Wait, p.now(), c.W))
+	shown := min(len(q.Batches), c.H-4)
+	if shown < q.Queued {
+		shown = min(shown, len(q.Batches)-1) // the view's last batch is the queue's last
+		c.Line(0, shown+2, canvas.Styled(theme.Data|theme.Bold, "and "+text.Count(q.Queued-shown)+" more"))
+	}
+	for i := range shown {
+		b := &q.Batches[i]
+		label, rest := c.Row(i + 2).Left(12)
+		label.Line(0, 0, batchLabel(b, label.W-1, selected && i == p.selectedBatch()))
+		figures, bar := rest.Right(22)
+		bar.Line(0, 0, canvas.Meter(bar.W, fill(b), batchRole(b)|theme.Bold))
+		figures.LineRight(0, canvas.Styledf(theme.Muted, "%s %8s", text.Plural(b.Records, "record"), text.Bytes(b.Bytes)))
+		c.Row(i + 2).OnClick(func() { p.list.MoveTo(row); p.batch = i })
+	}
+}
+
 func batchLabel(b *producer.BatchView, w int, selected bool) canvas.Line {
 	role := theme.Text
 	if selected {
@@ -206,5 +230,5 @@ func batchLabel(b *producer.BatchView, w int, selected bool) canvas.Line {
 	if b.Attempts > 0 {
 		detail = canvas.Styledf(theme.Warn, " try %d", b.Attempts+1)
 	}
-	return canvas.Fit(w, canvas.Concat(long, detail), canvas.Concat(id, detail), id)
+	return canvas.Fit(w, canvas.Concat(long, detail), long, id)
 }

@@ -145,11 +145,11 @@ func (p *application) state(t thread) (words canvas.Line, plain bool) {
 		case sim.ThreadSerializing:
 			why = event.WaitSerializer.Phrase()
 		}
-		words = canvas.Styled(theme.Warn|theme.Inverse|theme.Bold, " blocked ").
-			Addf(theme.Warn, " %s in %s: %s", text.Duration(now-v.Since), call, why)
+		words = canvas.Styled(theme.Warn|theme.Inverse|theme.Bold, "blocked").Add(theme.Warn, " "+text.Duration(now-v.Since))
 		if v.Until != sim.Never && v.State == sim.ThreadBlocked {
-			words = words.Add(theme.Muted, "; gives up in "+text.Duration(v.Until-now))
+			words = words.Add(theme.Muted, " of at most "+text.Duration(v.Until-v.Since))
 		}
+		words = words.Addf(theme.Warn, " in %s: %s", call, why)
 		return words, false
 	case sim.ThreadJoining:
 		return canvas.Styled(theme.Muted, "waiting for its other threads"), false
@@ -161,8 +161,8 @@ func (p *application) state(t thread) (words canvas.Line, plain bool) {
 		return canvas.Styledf(theme.Bad, "✗ %s() failed: %v", v.Call.Name, v.Call.Err), false
 	case v.Step == sim.StepSleep:
 		return canvas.Styled(theme.Muted, "sleeping for another "+text.Duration(v.Until-now)), false
-	case v.State == sim.ThreadSleeping && app.Rate > 0:
-		return canvas.Styledf(theme.Muted, "send() has returned; %s a second, the next in %s", text.Number(app.Rate), text.Duration(v.Until-now)), true
+	case app.Rate > 0:
+		return canvas.Styledf(theme.Muted, "calls send() at a rate of %s a second", text.Number(app.Rate)), true
 	default:
 		return canvas.Styled(theme.Muted, "running"), true
 	}
@@ -234,9 +234,9 @@ func (p *application) drawBrief(c canvas.Canvas, t thread) {
 	flow := func(shown ...int) canvas.Line {
 		line := canvas.Styled(theme.Data|theme.Bold, stages[0].brief)
 		for _, i := range shown {
-			line = line.Add(theme.Faint, " → ").Add(theme.Text, stages[i].brief)
+			line = line.Add(theme.Muted, " → ").Add(theme.Text, stages[i].brief)
 		}
-		return line.Add(theme.Faint, " → ").Add(theme.Data|theme.Bold, stages[len(stages)-1].brief)
+		return line.Add(theme.Muted, " → ").Add(theme.Data|theme.Bold, stages[len(stages)-1].brief)
 	}
 	c.Line(0, 0, canvas.Fit(c.W, flow(1, 2, 3, 4), flow(2, 3, 4), flow(3, 4), flow(4)))
 }

@@ -49,7 +49,7 @@ func (p *brokers) Keys() []keys.Binding {
 	}
 	return append(p.list.Keys(),
 		keys.Bind("h", "", "select the broker before", move(-1)),
-		keys.Bind("l", "broker", "select the next broker", move(1)))
+		keys.Bind("l", "", "select the next broker", move(1)))
 }
 
 func (p *brokers) Selection() (s ui.Selection) {

@@ -67,14 +67,20 @@ func (r run) layOutWide(areas []canvas.Canvas, c canvas.Canvas) {
 }
 
 func (r run) layOutNarrow(areas []canvas.Canvas, c canvas.Canvas) {
-	const leastRow, leastStory = 4 + border, 1 + border
-	row := max(c.H*3/10, leastRow)
-	if c.H < 2*leastRow+leastStory {
-		row = (c.H + 1) / 2
+	const leastRow, leastStory = 4 + border, 2 + border
+	row, tight := max(c.H*3/10, leastRow), c.H < 2*leastRow+leastStory
+	if tight {
+		row = max(min(leastRow, c.H-leastStory), c.H/2)
 	}
 	upper, c := c.Top(row)
-	lower, c := c.Top(row)
 	areas[accumulatorPanel], areas[senderPanel] = upper.Left(c.W / 2)
+	if focus := r.shell.Focused().Name(); tight {
+		// The lower row goes to the story when that is asked for, or is all that is left to read.
+		if row = c.H; focus == "events" || r.shell.Player.Ended() && focus != "metadata" && focus != "brokers" {
+			row = 0
+		}
+	}
+	lower, c := c.Top(row)
 	areas[metadataPanel], areas[brokersPanel] = lower.Left(c.W / 2)
 	areas[narrationPanel] = c
 }

@@ -60,11 +60,11 @@ func (p *metadata) compare() {
 	}
 }
 
-func beliefRank(b belief) int {
-	switch {
+func (p *metadata) rank(b belief) int {
+	switch leader := p.broker(b.Leader); {
 	case b.stale:
 		return troubled
-	case b.Leader < 0:
+	case b.Leader < 0 || leader != nil && leader.State != broker.Running:
 		return busy
 	default:
 		return quiet
@@ -92,7 +92,7 @@ func (p *metadata) Draw(c canvas.Canvas, focused bool) {
 		status, c = c.Top(1)
 		status.Inset(1, 0).Text(0, 0, theme.Warn, "not in the cache: "+strings.Join(m.Missing, ", "))
 	}
-	p.rows = troubledFirst(p.rows, c.H, beliefRank)
+	p.rows = troubledFirst(p.rows, c.H, p.rank)
 	names := labelWidth(len(p.rows), c.W/3, func(i int) (string, int32) { return p.rows[i].Topic, p.rows[i].Partition })
 	p.list.Draw(c, len(p.rows), focused, func(i int, row canvas.Canvas) {
 		b, row := p.rows[i], row.Inset(1, 0)

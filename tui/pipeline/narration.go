@@ -110,20 +110,44 @@ func (p *narration) Draw(c canvas.Canvas, _ bool) {
 	for _, e := range events {
 		sources = max(sources, min(canvas.Width(source(&e.Event)), 10))
 	}
+	indent := clock + sources + 4
+	lines := make([][]canvas.Line, len(events))
+	height := 0
 	for i, e := range events {
-		role, glyph := ui.EventRole(&e.Event)
-		stamp := theme.Faint
-		if e.At == events[0].At {
-			stamp = theme.Accent
-			if role == theme.Muted {
-				role = theme.Text
+		role, _ := ui.EventRole(&e.Event)
+		if role == theme.Muted && e.At == events[0].At {
+			role = theme.Text
+		}
+		lines[i] = []canvas.Line{canvas.Styled(role, e.Describe())}
+		height++
+	}
+	// The newest trouble is told in full, at the cost of the oldest routine.
+	if i := slices.IndexFunc(events, func(e *told) bool { return e.Kind.Level() >= sim.LevelWarning }); i >= 0 && c.H > 2 {
+		lines[i] = canvas.Wrap(lines[i][0], c.W-indent)
+		lines[i] = lines[i][:min(len(lines[i]), c.H-1, 3)]
+		height += len(lines[i]) - 1
+		for _, level := range []sim.Level{sim.LevelInfo, sim.LevelFailure} {
+			for j := len(events) - 1; j > 0 && height > c.H; j-- {
+				if j != i && lines[j] != nil && events[j].Kind.Level() <= level {
+					lines[j], height = nil, height-1
+				}
 			}
 		}
-		row := c.Row(len(events) - 1 - i)
+	}
+	for i, e := range events {
+		if lines[i] == nil {
+			continue
+		}
+		height -= len(lines[i])
+		stamp, row := theme.Muted, c.Sub(0, height, c.W, len(lines[i]))
+		if e.At == events[0].At {
+			stamp = theme.Accent
+		}
+		role, glyph := ui.EventRole(&e.Event)
 		row.Text(0, 0, stamp, text.PadLeft(ui.Clock(e.At), clock))
 		row.Text(clock+1, 0, role, glyph)
 		row.Sub(clock+3, 0, sources, 1).Text(0, 0, theme.Muted, source(&e.Event))
-		row.Text(clock+sources+4, 0, role, e.Describe())
+		row.Sub(indent, 0, row.W, row.H).Lines(lines[i])
 	}
 }
 

@@ -42,7 +42,7 @@ func Install(s *ui.Shell) {
 		narrationPanel:   newNarration(r),
 		throughputPanel:  newThroughput(r),
 	}})
-	s.AddKeys("Screen", r.producerKeys)
+	s.AddKeys("Producers", r.producerKeys)
 }
 
 // run is what every panel reads.
@@ -77,7 +77,7 @@ func (r run) producerKeys() []keys.Binding {
 	if n < 2 {
 		reason = "There is no other producer"
 	}
-	return []keys.Binding{next.Unless(reason), before.Unless(reason)}
+	return []keys.Binding{next.Ranked(keys.Common).Unless(reason), before.Unless(reason)}
 }
 
 // broker is nil for a bootstrap address, and against a real cluster.
@@ -111,10 +111,13 @@ func (p *producerPanel) Absent() bool { return p.served() }
 // unborn says so if the producer has not been constructed yet.
 func (p *producerPanel) unborn(c canvas.Canvas) bool {
 	if p.producer() == nil {
-		c.Text(1, 0, theme.Muted, "the producer has not been constructed yet")
+		c.Text(1, 0, theme.Muted, "no producer has been constructed")
 	}
 	return p.producer() == nil
 }
+
+// tallRow has room for a line for each of five requests or batches.
+const tallRow = 9
 
 // rowHeight is the tallest of the heights at which all n rows fit, or else 1.
 func rowHeight(room, n int, heights ...int) int {

@@ -49,7 +49,7 @@ producers:
   - {name: late, start: 2s, steps: [{do: send, topic: audit, count: 1}]}
 `).At(530 * time.Millisecond)
 	s.Shows("Accumulator: [red]订单", "orders-0").Golden("producers")
-	s.Keys("]").Shows("Accumulator: auditor").Keys("]").Shows("not been constructed")
+	s.Keys("]").Shows("Accumulator: auditor").Keys("]").Shows("no producer has been")
 	s.Keys("]").Gesture(canvas.Click, "auditor").Shows("Accumulator: auditor")
 }
 
@@ -61,7 +61,7 @@ producers: [{config: {linger.ms: 20}, steps: [{do: send, topic: events, rate: 20
 timeline: [{at: 300ms, do: crash, broker: 23, for: 1s}]
 `).At(800 * time.Millisecond)
 	s.Shows("b23 crashed", "29 more up", "events-22 ").Golden("large")
-	s.Keys("p p z pgdn").Hides("events-22 ", "Accumulator").Keys("esc").Shows("Accumulator")
+	s.Keys("p p z pgdn pgdn").Hides("events-22 ", "Accumulator").Keys("esc").Shows("Accumulator")
 }
 
 func TestMouseAndKeysSelectTheSameThings(t *testing.T) {

@@ -45,7 +45,7 @@ func (p *sender) Title() (string, canvas.Line) {
 func (p *sender) Keys() []keys.Binding {
 	return append(p.list.Keys(),
 		keys.Bind("h", "", "the request before, or the connection", func() { p.request = max(p.selectedRequest()-1, 0) }),
-		keys.Bind("l", "request", "the next request in flight", func() { p.request = p.selectedRequest() + 1 }))
+		keys.Bind("l", "", "the next request in flight", func() { p.request = p.selectedRequest() + 1 }))
 }
 
 func (p *sender) selectedRequest() int {
@@ -92,7 +92,14 @@ func (p *sender) Draw(c canvas.Canvas, focused bool) {
 	status, c := c.Top(1)
 	status = status.Inset(1, 0)
 	status.Line(0, 0, p.status(status.W))
-	if p.list.RowHeight = rowHeight(c.H-1, len(p.rows), 5, 4, 3); p.list.RowHeight > 1 {
+	// If few brokers are needed and there is room, they get a line for each request instead.
+	needed := slices.DeleteFunc(slices.Clone(p.rows), func(n *producer.NodeView) bool {
+		return unused(n) && !slices.ContainsFunc(v.Partitions, func(q producer.PartitionView) bool { return q.Leader == n.ID })
+	})
+	if len(v.Partitions) > 0 && len(needed) > 0 && len(needed)*tallRow < c.H {
+		p.rows = needed
+	}
+	if p.list.RowHeight = rowHeight(c.H-1, len(p.rows), tallRow, 5, 4, 3); p.list.RowHeight > 1 {
 		_, c = c.Top(1)
 	}
 	p.rows = troubledFirst(p.rows, c.H, nodeRank)
@@ -181,14 +188,20 @@ func (p *sender) drawConnection(c canvas.Canvas, n *producer.NodeView, names int
 	w.drawLane(c.Row(1))
 	w.drawLane(c.Row(2))
 	w.drawFrames(c.Row(1), c.Row(2), true)
-	if len(n.InFlight) == 0 {
-		return
+	_, c = c.Top(3)
+	chosen, lines := -1, max(c.H-1, 1)
+	if selected {
+		chosen = p.selectedRequest() - 1
 	}
-	r := &n.InFlight[0]
-	if selected && p.selectedRequest() > 0 {
-		r = &n.InFlight[p.selectedRequest()-1]
+	first := max(chosen-lines+1, 0)
+	for i := first; i < min(first+lines, len(n.InFlight)); i++ {
+		line := c.Row(i - first)
+		if i == chosen {
+			line = line.Tint(theme.Selected)
+		}
+		line.Line(0, 0, p.requestWords(n, &n.InFlight[i]))
+		line.OnClick(func() { p.list.MoveTo(slices.Index(p.rows, n)); p.request = i + 1 })
 	}
-	c.Line(0, 3, p.requestWords(n, r))
 }
 
 // requestWords says what a request holds, or what the broker is doing with it.
@@ -204,7 +217,9 @@ func (p *sender) requestWords(n *producer.NodeView, r *producer.RequestView) can
 			}
 		}
 	}
-	if r.BatchCount > 0 {
+	if r.BatchCount == 1 {
+		line = line.Addf(theme.Muted, "batch %d, ", r.Batches[0].ID)
+	} else if r.BatchCount > 1 {
 		line = line.Add(theme.Muted, text.Plural(r.BatchCount, "batch")+", ")
 	}
 	return line.Add(theme.Muted, text.Bytes(r.Bytes))

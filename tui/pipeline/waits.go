@@ -87,6 +87,5 @@ func waitWords(wait producer.Wait, now time.Duration, w int) canvas.Line {
 	left := canvas.Styled(role, " "+text.Duration(wait.Until-now))
 	of := canvas.Styled(role, " "+text.Duration(now-wait.Since)).Add(theme.Muted, " of "+text.Duration(span))
 	return canvas.Fit(w,
-		canvas.Concat(long, gauge, of), canvas.Concat(short, gauge, of),
-		canvas.Concat(short, left, canvas.Styled(theme.Muted, " more")), canvas.Concat(short, left))
+		canvas.Concat(long, gauge, of), canvas.Concat(short, gauge, of), canvas.Concat(short, left))
 }

@@ -77,30 +77,63 @@ func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
 	}
 	_, out = out.Right(1)
 	_, back = back.Right(1)
-	// Requests that have arrived queue up at the broker's door.
-	for _, r := range l.held[:min(len(l.held), 5)] {
-		var door canvas.Canvas
-		door, out = out.Right(1)
-		door.Set(0, 0, "■", apiRole(r.API))
+	// Requests that have arrived queue up at the broker's door: first those that it has in hand.
+	var requests, responses []*sim.Frame
+	door := func(glyph string, api int16) {
+		var place canvas.Canvas
+		place, out = out.Right(min(out.W/4, 1))
+		place.Set(0, 0, glyph, apiRole(api))
+	}
+	for _, r := range l.held {
+		door("■", r.API)
 	}
 	cut := false
-	for _, f := range slices.Backward(l.frames) {
-		lane, label := out, frameLabel(f, numbered)
-		if f.Response {
-			lane = back
+	for _, f := range l.frames {
+		switch cut = cut || f.ArrivesAt == sim.Never; {
+		case f.Response:
+			responses = append(responses, f)
+		case f.ArrivesAt <= l.now:
+			door("▶", f.API)
+		default:
+			requests = append(requests, f)
 		}
-		progress := min(canvas.Ratio(l.now-f.SentAt, max(f.ArrivesAt-f.SentAt, 1)), 1)
-		if f.ArrivesAt == sim.Never {
-			progress, cut = 0.2, true
-		}
-		if f.Response {
-			progress = 1 - progress
-		}
-		lane.Line(max(int(progress*float64(lane.W-label.Width())+0.5), 0), 0, label)
 	}
+	l.drawTrain(out, requests, numbered)
+	l.drawTrain(back, responses, numbered)
 	if cut {
 		out.LineCentre(0, canvas.Styled(theme.Bad|theme.Bold, "✗ cut").Padded())
 	}
+}
+
+// drawTrain draws the frames of one direction, the oldest first. A frame that would overlap the
+// one before it falls back, and where that runs out of lane the frames lose their names.
+func (l link) drawTrain(lane canvas.Canvas, frames []*sim.Frame, numbered bool) {
+	front := lane.W // the room that is left, counted from where the frames set out
+	for i, f := range frames {
+		label := frameLabel(f, numbered)
+		progress := min(canvas.Ratio(l.now-f.SentAt, max(f.ArrivesAt-f.SentAt, 1)), 1)
+		if f.ArrivesAt == sim.Never {
+			progress = 0.2
+		}
+		behind := len(frames) - 1 - i
+		if label.Width()+behind > front && i > 0 {
+			label = canvas.Styled(label[0].Role, arrow(f))
+		}
+		tail := max(int(progress*float64(lane.W-label.Width())+0.5), behind)
+		front = max(min(tail, front-label.Width()), 0)
+		if f.Response {
+			lane.Line(max(lane.W-front-label.Width(), 0), 0, label)
+		} else {
+			lane.Line(front, 0, label)
+		}
+	}
+}
+
+func arrow(f *sim.Frame) string {
+	if f.Response {
+		return "◀"
+	}
+	return "▶"
 }
 
 func frameLabel(f *sim.Frame, numbered bool) canvas.Line {
@@ -108,16 +141,17 @@ func frameLabel(f *sim.Frame, numbered bool) canvas.Line {
 	switch code := wire.ErrorCode(f.Code); {
 	case f.Response && code != 0:
 		name, role = code.String(), theme.Bad|theme.Bold
+	case f.API < 0: // the answer to a request that was given up
 	case f.API != int16(kmsg.Produce):
 		name = wire.APIName(f.API)
 	case numbered:
 		name = fmt.Sprintf("#%d", f.Correlation)
 	}
 	if !f.Response {
-		return canvas.Styled(role, name+"▶")
+		return canvas.Styled(role, name+arrow(f))
 	}
 	if role == theme.Data|theme.Bold {
 		role = theme.Good | theme.Bold
 	}
-	return canvas.Styled(role, "◀"+name)
+	return canvas.Styled(role, arrow(f)+name)
 }

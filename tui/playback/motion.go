@@ -168,7 +168,12 @@ func (p *Player) advance(t, slice time.Duration) {
 	ctx, cancel := within(slice)
 	defer cancel()
 	p.snapshot = nil
-	defer func() { p.line.reach(p.Now()) }()
+	defer func() {
+		// After Amend, a run may be over before an action by hand is due, or refuse it.
+		if p.line.reach(p.Now()); p.world.Done() {
+			p.acts = p.acts[:p.entered]
+		}
+	}()
 	for !p.world.Done() {
 		stop := t
 		if p.Ahead() > 0 {
@@ -182,7 +187,6 @@ func (p *Player) advance(t, slice time.Duration) {
 		if p.Now() < stop || stop == t || (p.job != nil && p.job.reached) {
 			return
 		}
-		// Only after Amend can this fail: the changed run is over before the action is due.
 		if err := p.world.Act(p.acts[p.entered]); err != nil {
 			p.acts = p.acts[:p.entered]
 			continue

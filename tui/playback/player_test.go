@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/uitest"
@@ -147,12 +146,18 @@ func TestLongSeekShowsProgressAndCanBeCancelled(t *testing.T) {
 }
 
 // The wall time here is counted in frames, not measured.
-func TestAutomaticSpeedSuitsEveryEmbeddedScenario(t *testing.T) {
-	for _, name := range scenarios.Names() {
-		wall := playOut(load(t, playback.New(0), name))
-		t.Log(name, wall.Round(time.Second))
-		if wall < 3*time.Second || wall > 90*time.Second {
+func TestAutomaticSpeedSuitsTheScenario(t *testing.T) {
+	// From a tenth of a second with one record, to minutes of blocking and to steady traffic.
+	for _, name := range []string{"first-send", "linger-10s", "leader-change", "broker-crash", "missing-topic", "idle-connection"} {
+		if wall := playOut(load(t, playback.New(0), name)); wall < 4*time.Second || wall > 40*time.Second {
 			t.Errorf("%s takes %v to watch", name, wall)
 		}
+	}
+	p := load(t, playback.New(0), "playground")
+	for range 30 * time.Second / frame {
+		p.Tick(frame)
+	}
+	if p.Pace() != playback.RealTime {
+		t.Errorf("the playground goes at %v", p.Pace())
 	}
 }

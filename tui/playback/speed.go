@@ -73,7 +73,7 @@ func (p *Player) Slower() {
 // stride is the simulated time that passes in some wall time.
 func (p *Player) stride(elapsed time.Duration) time.Duration {
 	if p.speed == Auto {
-		p.pacer.tick(elapsed, p.Length(), p.Snapshot().Counters.Sent)
+		p.pacer.tick(elapsed, p.cruise(), p.Snapshot().Counters.Sent)
 	}
 	span := float64(elapsed) * float64(p.Pace())
 	if span >= float64(sim.Never/2) {
@@ -91,6 +91,9 @@ const (
 	growth       = 8.0                    // of the pace in a second
 	maxDwells    = 3                      // on one kind of event, so that no run takes for ever
 )
+
+// openEnded is the simulated length from which a run is not watched to its end.
+const openEnded = 5 * time.Minute
 
 // pacer is the automatic speed. News makes it crawl. From there it gathers speed exponentially,
 // so that the next milliseconds, tenths and seconds each get about the same time on screen, up to
@@ -113,14 +116,23 @@ func newPacer(s sim.Scenario) pacer {
 	return pacer{pace: crawl, crawl: crawl}
 }
 
-func (p *pacer) tick(elapsed, length time.Duration, sent int64) {
+// cruise is the automatic speed for routine. A long run in which nothing is planned is there to
+// be played with, so it goes in real time.
+func (p *Player) cruise() Speed {
+	if len(p.base.Timeline) == 0 && p.Length() >= openEnded {
+		return RealTime
+	}
+	return Speed(p.Length()) / Speed(routineTime)
+}
+
+func (p *pacer) tick(elapsed time.Duration, cruise Speed, sent int64) {
 	p.clock += elapsed
 	if sent != p.sent {
 		p.sent, p.busyAt = sent, p.clock
 	}
 	p.pace *= Speed(math.Pow(growth, elapsed.Seconds()))
 	if p.clock-p.busyAt < quietTime {
-		p.pace = min(p.pace, max(Speed(length)/Speed(routineTime), p.crawl))
+		p.pace = min(p.pace, max(cruise, p.crawl))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
@@ -46,21 +47,24 @@ func (s *Shell) drawRun(c canvas.Canvas) {
 		tabs, c = c.Top(1)
 		s.drawTabs(tabs)
 	} else {
-		tab := s.tab(s.view).Addf(theme.Muted, " of %d", len(s.views))
+		tab := canvas.Styledf(theme.Accent|theme.Inverse|theme.Bold, " %s %d/%d ", s.views[s.view].Name, s.view+1, len(s.views))
 		var area canvas.Canvas
-		area, timeline = timeline.Left(tab.Width() + 1)
+		area, timeline = timeline.Right(tab.Width())
 		area.Line(0, 0, tab)
 		area.OnClick(func() { s.showView(s.view + 1) })
 	}
+	motion, timeline := timeline.Left(motionWidth)
+	motion.Line(0, 0, s.motion())
+	motion.OnClick(func() { s.invoke(s.pauseKey()) })
 	s.drawTimeline(timeline)
 	s.drawBody(c)
 }
 
 func (s *Shell) tab(i int) canvas.Line {
 	if i == s.view {
-		return canvas.Styled(theme.Accent|theme.Inverse|theme.Bold, fmt.Sprintf(" %s %d ", s.views[i].Name, i+1))
+		return canvas.Styled(theme.Accent|theme.Inverse|theme.Bold, fmt.Sprintf(" %d %s ", i+1, s.views[i].Name))
 	}
-	return canvas.Styled(theme.Muted, " "+s.views[i].Name+" ").Add(theme.Accent, strconv.Itoa(i+1)+" ")
+	return canvas.Styled(theme.Accent, " "+strconv.Itoa(i+1)).Add(theme.Muted, " "+s.views[i].Name+" ")
 }
 
 func (s *Shell) drawTabs(c canvas.Canvas) {
@@ -74,11 +78,14 @@ func (s *Shell) drawTabs(c canvas.Canvas) {
 }
 
 func hint(key, words string) canvas.Line {
+	// A hint may begin with the key that does the opposite, as in "+ - speed".
+	if rest, ok := strings.CutPrefix(words, "- "); ok {
+		key, words = key+"/-", rest
+	}
 	return canvas.Styled(theme.Accent|theme.Bold, key).Add(theme.Muted, " "+words)
 }
 
-// drawFooter shows the notice, or else as many hints as fit. The last two, which are help and
-// quit in a view, always do.
+// drawFooter shows the notice, or else as many hints as fit.
 func (s *Shell) drawFooter(c canvas.Canvas) {
 	if s.notice != nil {
 		c.Line(1, 0, s.notice)
@@ -97,8 +104,12 @@ func (s *Shell) drawFooter(c canvas.Canvas) {
 		lines[i] = hint(b.Keys[0].String(), b.Hint).Padded()
 		width += lines[i].Width()
 	}
-	for i := len(lines) - 3; i >= 0 && width > c.W; i-- {
-		width, lines[i] = width-lines[i].Width(), nil
+	for rank := 0; width > c.W && rank < keys.Always; rank++ {
+		for i, b := range slices.Backward(hinted) {
+			if b.Rank == rank && width > c.W {
+				width, lines[i] = width-lines[i].Width(), nil
+			}
+		}
 	}
 	for i, l := range lines {
 		var area canvas.Canvas

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/report"
@@ -46,21 +47,23 @@ func EventRole(e *sim.Event) (role theme.Role, glyph string) {
 
 func (s *Shell) drawHeader(c canvas.Canvas) {
 	name := canvas.Styled(theme.Text|theme.Bold, " "+s.Player.Name())
-	clock := canvas.Styled(theme.Text|theme.Bold, " "+Clock(s.Player.Now())+" s ").Join(s.motion())
-	const leastName = 14
+	clock := canvas.Styled(theme.Accent|theme.Bold, "  "+Clock(s.Player.Now())+" s ")
+	const leastName = 20
 	room := c.W - clock.Width() - min(name.Width(), leastName) - 2
 	totals := canvas.Fit(room, s.totals("   ", "duplicated", true), s.totals("  ", "dup", true), s.totals(" ", "dup", true), s.totals(" ", "dup", false))
 	if room -= totals.Width(); room >= 30 {
-		name = canvas.Styled(theme.Accent|theme.Bold, " kafkasim").Add(theme.Faint, " ·").Join(name).Add(theme.Text, " ")
+		name = canvas.Styled(theme.Accent|theme.Bold, " kafkasim").Add(theme.Muted, " ·").Join(name)
 	}
 	if room > -leastName/2 {
 		c, _ = c.Left(c.LineRight(0, totals.Add(theme.Text, " ")))
 	}
-	title, c := c.Left(min(name.Width(), c.W-clock.Width()-1))
+	title, c := c.Left(min(name.Width(), c.W-clock.Width()))
 	title.Line(0, 0, name)
 	c.Line(0, 0, clock)
-	c.Sub(0, 0, clock.Width(), 1).OnClick(func() { s.invoke(s.pauseKey()) })
 }
+
+// motionWidth fits every speed, so that the timeline beside it never moves.
+const motionWidth = 16
 
 // motion says whether and how fast time passes.
 func (s *Shell) motion() canvas.Line {
@@ -79,11 +82,11 @@ func (s *Shell) motion() canvas.Line {
 	case p.Live():
 		return badge(theme.Good, "live")
 	case p.Paused():
-		return badge(theme.Warn, "paused").Add(theme.Muted, " "+p.Speed().String())
+		return badge(theme.Warn, "paused").Add(theme.Muted, " "+strings.TrimSuffix(p.Speed().String(), " out"))
 	case p.Speed() == playback.Auto:
-		return canvas.Styled(theme.Good, "▶ auto "+text.Pad(p.Pace().String(), 7))
+		return canvas.Styled(theme.Good, " ▶ auto "+p.Pace().String())
 	default:
-		return canvas.Styled(theme.Good, "▶ "+p.Speed().String())
+		return canvas.Styled(theme.Good, " ▶ "+p.Speed().String())
 	}
 }
 
@@ -119,7 +122,7 @@ var markGlyphs = [...]canvas.Span{
 func (s *Shell) drawTimeline(c canvas.Canvas) {
 	p := s.Player
 	if job, busy := p.Job(); busy {
-		x := c.Text(1, 0, theme.Accent, fmt.Sprintf("to %s %3.0f%% ", job.Name, 100*job.Progress))
+		x := c.Text(0, 0, theme.Accent, fmt.Sprintf("to %s %3.0f%% ", job.Name, 100*job.Progress))
 		c.Line(x, 0, canvas.Gauge(c.W-x-1, job.Progress, theme.Accent))
 		return
 	}
@@ -127,8 +130,7 @@ func (s *Shell) drawTimeline(c canvas.Canvas) {
 	if p.LengthKnown() {
 		end = text.Duration(length)
 	}
-	c.Text(1, 0, theme.Muted, "0")
-	track := c.Sub(3, 0, c.LineRight(0, canvas.Styled(theme.Muted, end).Padded())-3, 1)
+	track, _ := c.Left(c.LineRight(0, canvas.Styled(theme.Muted, end).Padded()))
 	column := func(t time.Duration) int { return int(min(canvas.Ratio(t, length), 1)*float64(track.W-1) + 0.5) }
 	track.Fill("┄", theme.Faint)
 	track.Sub(0, 0, column(p.Horizon()), 1).Fill("─", theme.Muted)

@@ -11,12 +11,12 @@ import (
 )
 
 func (s *Shell) screenKeys() []keys.Binding {
-	inspect := keys.Bind("enter", "inspect", "inspect what is selected", func() { s.Inspect(s.Selection()) })
+	inspect := keys.Bind("enter", "inspect", "inspect what is selected", func() { s.Inspect(s.Selection()) }).Ranked(keys.Useful)
 	if s.inspectors[s.Selection().Subject] == nil {
 		inspect.Unavailable = nothingToInspect
 	}
 	bindings := []keys.Binding{
-		keys.Bind("tab", "view", "the next view; a digit goes straight to one", func() { s.showView(s.view + 1) }),
+		keys.Bind("tab", "view", "the next view; a digit goes straight to one", func() { s.showView(s.view + 1) }).Ranked(keys.Basic),
 		keys.Bind("shift+tab", "", "the view before", func() { s.showView(s.view - 1) }),
 		keys.Bind("p", "panel", "focus the next panel", func() { s.moveFocus(1) }),
 		keys.Bind("P", "", "focus the panel before", func() { s.moveFocus(-1) }),
@@ -29,8 +29,8 @@ func (s *Shell) screenKeys() []keys.Binding {
 		bindings = append(bindings, keys.Bind(strconv.Itoa(i+1), "", "", func() { s.showView(i) }))
 	}
 	return append(bindings,
-		keys.Bind("?", "help", "this list of keys", s.openHelp),
-		keys.Bind("q ctrl+c", "quit", "quit", s.Quit))
+		keys.Bind("?", "help", "this list of keys", s.openHelp).Ranked(keys.Always),
+		keys.Bind("q ctrl+c", "quit", "quit", s.Quit).Ranked(keys.Always))
 }
 
 func noColourReason() string {

@@ -40,7 +40,7 @@ func (s Selection) TopicPartition() string {
 
 // Selection is what the focused panel's cursor is on.
 func (s *Shell) Selection() Selection {
-	if p, ok := s.focused().(Selector); ok {
+	if p, ok := s.Focused().(Selector); ok {
 		return p.Selection()
 	}
 	return Selection{}

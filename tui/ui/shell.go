@@ -7,6 +7,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -133,7 +134,7 @@ func (s *Shell) Paste(pasted string) {
 func (s *Shell) typed(k keys.Key) bool {
 	var target any = s.overlay()
 	if target == nil && s.Player.Loaded() {
-		target = s.focused()
+		target = s.Focused()
 	}
 	typist, ok := target.(Typist)
 	return ok && typist.Type(k)
@@ -156,16 +157,21 @@ func (s *Shell) invoke(b keys.Binding) {
 // liveKeys lists the bindings that work now. Of two for one key, the first wins.
 func (s *Shell) liveKeys() []keys.Binding {
 	if o := s.overlay(); o != nil {
-		return append(o.Keys(), keys.Bind("esc q", "close", "close", s.Close))
+		return append(o.Keys(), keys.Bind("esc q", "close", "close", s.Close).Ranked(keys.Always))
 	}
 	if !s.Player.Loaded() {
 		return nil
 	}
 	var bindings []keys.Binding
 	if _, busy := s.Player.Job(); busy {
-		bindings = append(bindings, keys.Bind("esc space", "cancel", "stop here", s.Player.Pause))
+		bindings = append(bindings, keys.Bind("esc space", "cancel", "stop here", s.Player.Pause).Ranked(keys.Always))
 	}
-	for _, g := range slices.Concat(s.localKeys(), s.SharedKeys()) {
+	for _, g := range s.localKeys() {
+		for _, b := range g.Bindings {
+			bindings = append(bindings, b.Ranked(cmp.Or(b.Rank, keys.Local)))
+		}
+	}
+	for _, g := range s.SharedKeys() {
 		bindings = append(bindings, g.Bindings...)
 	}
 	return bindings
@@ -173,9 +179,9 @@ func (s *Shell) liveKeys() []keys.Binding {
 
 // localKeys are those of the dock and of the focused panel.
 func (s *Shell) localKeys() []keys.Group {
-	panels := []Panel{s.focused()}
+	panels := []Panel{s.Focused()}
 	if d, _ := s.dock(); d != nil {
-		panels = []Panel{d, s.focused()}
+		panels = []Panel{d, s.Focused()}
 	}
 	groups := make([]keys.Group, len(panels))
 	for i, p := range panels {

@@ -22,17 +22,17 @@ func (s *Shell) timeKeys() []keys.Binding {
 	forward := func(b keys.Binding) keys.Binding { return b.Unless(p.WhyNoReplay()).Unless(over) }
 	steered := func(b keys.Binding) keys.Binding { return b.Unless(p.WhyNoReplay()) }
 	return []keys.Binding{
-		s.pauseKey(),
-		forward(keys.Bind("n", "step", "step to the next event", s.runTo("the next event", sim.EventKinds(sim.LevelInfo), nil))),
+		s.pauseKey().Ranked(keys.Basic),
+		forward(keys.Bind("n", "step", "step to the next event", s.runTo("the next event", sim.EventKinds(sim.LevelInfo), nil))).Ranked(keys.Common),
 		steered(keys.Bind("N", "", "step back to the event before", p.StepBack)),
 		forward(keys.Bind("r", "", "step to the next request or response",
 			s.runTo("the next request", []sim.EventKind{event.RequestSent, event.ResponseReceived}, nil))),
 		forward(keys.Bind("d", "", "step to the sender's next pass", s.runTo("the next pass", []sim.EventKind{event.SenderPass}, nil))),
-		forward(keys.Bind("g", "", "run to the next error, retry, refresh or fault", s.openRunTo)),
-		steered(keys.Bind("+ =", "faster", "faster, up to flat out", p.Faster)),
-		steered(keys.Bind("- _", "slower", "slower, down to 0.001×", p.Slower)),
+		forward(keys.Bind("g", "run to", "run to the next error, retry, refresh or fault", s.openRunTo)),
+		steered(keys.Bind("+ =", "- speed", "faster, up to flat out", p.Faster)).Ranked(keys.Common),
+		steered(keys.Bind("- _", "", "slower, down to 0.001×", p.Slower)),
 		steered(keys.Bind("a", "", "automatic speed: slow for news, skip waits", func() { p.SetSpeed(playback.Auto) })),
-		steered(keys.Bind("left", "rewind", "rewind", func() { p.Seek(p.Now() - s.seekStep()) })),
+		steered(keys.Bind("left", "rewind", "rewind", func() { p.Seek(p.Now() - s.seekStep()) })).Ranked(keys.Useful),
 		forward(keys.Bind("right", "", "seek forward", func() { p.Seek(p.Now() + s.seekStep()) })),
 		steered(keys.Bind(",", "", "back to the mark before", s.markBefore)),
 		forward(keys.Bind(".", "", "on to the next mark", s.markAfter)),

@@ -88,7 +88,8 @@ func (s *Shell) Point(name string) bool {
 
 func (s *Shell) showView(i int) { s.view, s.zoomed = (i+len(s.views))%len(s.views), false }
 
-func (s *Shell) focused() Panel {
+// Focused is the panel that has the focus.
+func (s *Shell) Focused() Panel {
 	v := s.views[s.view]
 	if absent(v.Panels[v.Focus]) {
 		s.moveFocus(1)
@@ -123,8 +124,8 @@ func (s *Shell) drawBody(c canvas.Canvas) {
 		d.Draw(area.Box(canvas.Thin, theme.Meta, canvas.Styled(theme.Meta|theme.Bold, title), note).Inset(1, 0), true)
 	}
 	v := s.views[s.view]
+	s.Focused() // moves the focus off an absent panel
 	areas := layOut(v, c)
-	s.focused() // moves the focus off an absent panel
 	// A focused panel that the layout has no room for gets the whole screen.
 	if focus := areas[v.Focus]; s.zoomed || focus.W < 3 || focus.H < 3 {
 		s.drawPanel(c, v, v.Focus)
