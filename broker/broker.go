@@ -50,7 +50,7 @@ func newBroker(c *Cluster, id int32, address Address) *Broker {
 	b := &Broker{cluster: c, config: &c.config, host: c.world.Host(id), id: id, name: event.BrokerName(id), address: address}
 	b.newProcess()
 	b.registered = true
-	b.beat.set(c.phase(id, heartbeatPhase, c.config.HeartbeatInterval))
+	b.beat.set(c.firstHeartbeat(id))
 	return b
 }
 

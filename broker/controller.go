@@ -8,12 +8,12 @@ import (
 	"github.com/kafkasim/kafkasim/internal/timing"
 )
 
-// A change takes a little time to be committed to the metadata log, and some more for a broker to
-// apply. Both are longer than a fetch's round trip, which decides races that real brokers show: a
-// leader that wakes from a pause takes some writes before it learns that it was replaced, and a
-// follower that wakes rejoins the ISR only with its next fetch.
+// A change is committed to the metadata log after controller.quorum.append.linger.ms, and a broker
+// takes some more time to apply it. Both are longer than a fetch's round trip, which decides races
+// that real brokers show: a leader that wakes from a pause takes some writes before it learns that
+// it was replaced, and a follower that wakes rejoins the ISR only with its next fetch.
 const (
-	metadataCommitTime = time.Millisecond
+	metadataCommitTime = 25 * time.Millisecond
 	metadataApplyTime  = 9 * time.Millisecond
 )
 
@@ -24,6 +24,7 @@ type controller struct {
 	host     Host
 	sessions []session // by broker id
 	commit   alarm
+	replies  []reply // that wait for the commit
 	balance  alarm
 	unclean  alarm
 }
@@ -46,8 +47,7 @@ func (k *controller) init(c *Cluster, brokers int) {
 		s := &k.sessions[id]
 		s.expiry = newAlarm(c.world, k.host, func() { k.fence(id, event.SessionExpired) })
 		// The last heartbeat before time 0 came one interval before the first after it.
-		interval := c.config.HeartbeatInterval
-		s.expiry.set(timing.Add(c.config.SessionTimeout, c.phase(id, heartbeatPhase, interval)-interval))
+		s.expiry.set(timing.Add(c.config.SessionTimeout, c.firstHeartbeat(id)-c.config.HeartbeatInterval))
 	}
 }
 
@@ -71,6 +71,24 @@ func (k *controller) publish() {
 	update := &metadataUpdate{k.metadata.version()}
 	for _, b := range k.brokers {
 		k.host.Send(b.id, controlMessageSize, update)
+	}
+	for _, r := range k.replies {
+		k.host.Send(r.to, controlMessageSize, r.message)
+	}
+	k.replies = nil
+}
+
+type reply struct {
+	to      int32
+	message Message
+}
+
+// reply answers a broker once all that the answer may rest on is committed.
+func (k *controller) reply(to int32, m Message) {
+	if k.commit.due == timing.Never {
+		k.host.Send(to, controlMessageSize, m)
+	} else {
+		k.replies = append(k.replies, reply{to, m})
 	}
 }
 

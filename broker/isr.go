@@ -94,7 +94,7 @@ func (m *isrProposal) deliver(c *Cluster, from, to int32) {
 	switch {
 	case to == ControllerID:
 		c.controller.alterISR(m)
-		c.controller.host.Send(id, controlMessageSize, m)
+		c.controller.reply(id, m)
 		return
 	case m.ineligible:
 		r.lead.adoptISR()

@@ -127,6 +127,14 @@ type heartbeat struct {
 	admitted, unfenced, mayExit bool
 }
 
+// firstHeartbeat is when a broker first reports after time 0. A cluster may start in any phase. The
+// recorded one had heard from its brokers shortly before, as the times at which it fenced crashed
+// ones show, so the seed picks from the second half of the interval only.
+func (c *Cluster) firstHeartbeat(broker int32) time.Duration {
+	half := c.config.HeartbeatInterval / 2
+	return half + c.phase(broker, heartbeatPhase, half)
+}
+
 func (b *Broker) sendHeartbeat() {
 	*b.heartbeat = heartbeat{inFlight: true, register: !b.registered, version: b.version, wantsShutdown: b.state == Stopping}
 	b.host.Send(ControllerID, controlMessageSize, b.heartbeat)
@@ -148,7 +156,7 @@ func (h *heartbeat) deliver(c *Cluster, from, to int32) {
 	default:
 		k.hear(from, h)
 	}
-	k.host.Send(from, controlMessageSize, h)
+	k.reply(from, h)
 }
 
 func (b *Broker) heartbeatAnswered(h *heartbeat) {

@@ -131,7 +131,11 @@ func sayReplicaFetchDelayed(e *Event) string {
 	if e.Topic != "" {
 		what = e.TopicPartition() + " "
 	}
-	return fmt.Sprintf("waits %s to fetch %sfrom %s%s", text.Duration(e.Wait), what, BrokerName(e.Node), e.andWhy())
+	wait := text.Duration(e.Wait)
+	if e.Reason == EarlierFetchWaiting { // which new records may end sooner
+		wait = "up to " + wait
+	}
+	return fmt.Sprintf("waits %s to fetch %sfrom %s%s", wait, what, BrokerName(e.Node), e.andWhy())
 }
 
 func sayHighWatermarkMoved(e *Event) string {
@@ -157,7 +161,17 @@ func sayLeadershipGivenUp(e *Event) string {
 	return fmt.Sprintf("learns that %s now leads %s", BrokerName(e.Node), e.TopicPartition())
 }
 
-func sayBrokerStateChanged(e *Event) string { return "is now " + e.Text }
+func sayBrokerStateChanged(e *Event) string {
+	switch e.Text {
+	case "starting":
+		return "starts, and refuses clients until the controller has taken it back"
+	case "running":
+		return "is running and accepts clients"
+	case "stopping":
+		return "begins a controlled shutdown"
+	}
+	return "has " + e.Text
+}
 
 func sayHeartbeatReceived(e *Event) string { return "hears a heartbeat from " + BrokerName(e.Node) }
 
@@ -165,7 +179,12 @@ func sayRegistrationRefused(e *Event) string {
 	return fmt.Sprintf("turns the restarted %s away: its old session lasts another %s", BrokerName(e.Node), text.Duration(e.Wait))
 }
 
-func sayBrokerFenced(e *Event) string { return "fences " + BrokerName(e.Node) + e.andWhy() }
+func sayBrokerFenced(e *Event) string {
+	if e.Reason == ControlledShutdown {
+		return "lets " + BrokerName(e.Node) + " shut down, now that it leads nothing"
+	}
+	return "fences " + BrokerName(e.Node) + e.andWhy()
+}
 
 func sayBrokerUnfenced(e *Event) string {
 	return "takes " + BrokerName(e.Node) + " back into the cluster"
