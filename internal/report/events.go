@@ -30,7 +30,8 @@ func (l *EventLines) Write(e *sim.Event) error {
 // For these fields 0 is a value, so only an event's kind can tell whether they are set.
 var (
 	withRecord = kindSet(event.SendCalled, event.Intercepted, event.InterceptorFailed, event.Serialized, event.RecordAppended,
-		event.SendFailed, event.CallbackSucceeded, event.CallbackFailed, event.LogAppended)
+		event.SendFailed, event.CallbackSucceeded, event.CallbackFailed, event.LogAppended,
+		event.RecordResent, event.RecordLost, event.RecordDuplicated)
 	withOffset = kindSet(event.BatchAcked, event.CallbackSucceeded, event.LogAppended, event.DuplicateRecognised, event.ProduceAcked,
 		event.ProduceFailed, event.LogTruncated, event.LeadershipTaken, event.MarkerAppended)
 	withRequest = kindSet(event.RequestSent, event.RequestWritten, event.ResponseReceived, event.RequestRead, event.RequestHandled,

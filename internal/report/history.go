@@ -16,12 +16,7 @@ type History struct {
 	counts  [256]int // of the notable events, by kind
 }
 
-const (
-	historySlots = 256
-	mostMarks    = 200
-	// mostOfAKind keeps a retry loop from pushing an election off the page.
-	mostOfAKind = 6
-)
+const historySlots = 256
 
 // slot is what happened in a stretch of time. Latencies, losses and copies count where their
 // records were sent, which is where their cause is.
@@ -86,27 +81,25 @@ func (h *History) count(e *sim.Event) {
 
 // routine are the notable events of a healthy run, which a post-mortem can do without.
 var routine = kindSet(event.ConnectStarted, event.ConnectionReady, event.MetadataRequested, event.MetadataUpdated, event.ProducerIDReceived,
-	event.ClientClosed, event.TransactionMoved, event.CoordinatorFound, event.CoordinatorLoaded)
+	event.ClientClosed, event.TransactionMoved, event.CoordinatorFound, event.CoordinatorLoaded, event.RunEnded)
 
 func (h *History) note(e *sim.Event) {
-	most := mostOfAKind
-	if e.Source == timelineSource {
-		most = mostMarks
-		h.mark(e)
-	}
-	if routine[e.Kind] {
+	if h.counts[e.Kind]++; routine[e.Kind] || h.counts[e.Kind] > mostTold(e.Kind) {
 		return
 	}
-	if h.counts[e.Kind]++; h.counts[e.Kind] <= most {
-		_, tone := markOf(e)
-		h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, Cell{e.Describe(), tone}})
+	_, tone := markOf(e)
+	h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, Cell{e.Describe(), tone}})
+	if e.Kind == event.ActionFired {
+		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: e.Text})
 	}
 }
 
-func (h *History) mark(e *sim.Event) {
-	if len(h.marks) < mostMarks {
-		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: e.Text})
+// mostTold keeps a retry loop from pushing an election off the page.
+func mostTold(kind event.Kind) int {
+	if kind == event.ActionFired || kind == event.ActionUndone {
+		return 100
 	}
+	return 4
 }
 
 // mostAudited bounds how many lost or duplicated records are placed in time.

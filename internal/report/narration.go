@@ -71,7 +71,7 @@ func (n *Narrator) Tell(e *sim.Event) error {
 
 func markOf(e *sim.Event) (string, Tone) {
 	switch level := e.Kind.Level(); {
-	case e.Source == timelineSource:
+	case e.Kind == event.ActionFired || e.Kind == event.ActionUndone:
 		return "▶", Strong
 	case level == event.Failure || e.Kind == event.CallbackFailed:
 		return "✗", Bad
@@ -85,8 +85,6 @@ func markOf(e *sim.Event) (string, Tone) {
 		return " ", Plain
 	}
 }
-
-const timelineSource = "timeline"
 
 // Clock gives a time in a run as seconds, to the microsecond.
 func Clock(at time.Duration) string {

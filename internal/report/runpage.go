@@ -79,7 +79,7 @@ func (h *History) story() Table {
 	var shown [256]int
 	for _, m := range h.moments {
 		shown[m.kind]++
-		if more := h.counts[m.kind] - shown[m.kind]; more > 0 && shown[m.kind] == mostOfAKind && m.source != timelineSource {
+		if more := h.counts[m.kind] - shown[m.kind]; more > 0 && shown[m.kind] == mostTold(m.kind) {
 			m.words.Text += " (and " + text.Count(more) + " more of this kind)"
 		}
 		table.Rows = append(table.Rows, []Cell{{fmt.Sprintf("%.3f", m.at.Seconds()), Faint}, {Text: m.source}, m.words})
