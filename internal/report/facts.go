@@ -42,7 +42,7 @@ func Verdict(r *sim.Result) Cell {
 	case unknown > 0:
 		return Cell{fmt.Sprintf("Passed in part: %d of %s held, and %d cannot be checked on a real cluster", held, text.Plural(all, "expectation"), unknown), Caution}
 	case all == 0:
-		return Cell{"Passed: the run ended, and the scenario expects nothing", Good}
+		return Cell{"Finished: the scenario has no expectations", Strong}
 	default:
 		return Cell{fmt.Sprintf("Passed: %d of %s held", held, text.Plural(all, "expectation")), Good}
 	}
@@ -61,8 +61,11 @@ func (run *Run) Facts() []Fact {
 		facts = append(facts, fact("blocking", toneIf(r.MaxBlockMs > 1000, Caution), "the longest send() took %s", text.Millis(r.MaxBlockMs)))
 	}
 	if r.Batches > 0 {
-		facts = append(facts, fact("batches", Plain, "%s sent, holding %s records in %s on average; %s", text.Count(r.Batches),
-			text.Number(r.RecordsPerBatch), text.Bytes(int64(r.BatchBytes)), text.Plural(r.Retried, "record retry")))
+		facts = append(facts, fact("batches", Plain, "%s sent; records per batch %s, mean size %s", text.Count(r.Batches),
+			text.Number(r.RecordsPerBatch), text.Bytes(int64(r.BatchBytes))))
+	}
+	if r.Retried > 0 {
+		facts = append(facts, fact("retries", Caution, "a record went back for another attempt %s", text.Plural(r.Retried, "time")))
 	}
 	if len(r.Requests) > 0 {
 		var counts []string
@@ -107,7 +110,7 @@ func auditFact(r *sim.Result) Fact {
 	}
 	return fact("audit", toneIf(r.Lost+r.Duplicated+r.Reordered > 0, Bad), "%s lost, %s duplicated, %s reordered%s%s; a consumer reads %s",
 		text.Count(r.Lost), text.Count(r.Duplicated), text.Count(r.Reordered),
-		also(r.FailedButWritten, "failed yet written"), also(r.Unknown, "not recognised"), text.Count(r.Visible))
+		also(r.FailedButWritten, "failed yet written")+also(r.TornTransactions, "transactions only partly visible"), also(r.Unknown, "not recognised"), text.Count(r.Visible))
 }
 
 func (run *Run) errorFacts(label string, counts map[string]int64, noun string) (facts []Fact) {

@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
 )
 
 // Summary writes the short account of a run.
@@ -19,7 +21,7 @@ func (t *Terminal) Summary(run *Run) {
 		t.Item("", Plain, paragraph)
 	}
 	t.Lines("")
-	t.facts(append(run.Facts(), settingNotes(run.Scenario)...))
+	t.facts(slices.Concat(timelineFacts(run.Scenario), run.Facts(), settingNotes(run.Scenario)))
 	if len(r.Producers) > 1 {
 		t.Lines("")
 		t.Table(run.producersTable(mostListed))
@@ -37,6 +39,21 @@ func (t *Terminal) Summary(run *Run) {
 	}
 	verdict := Verdict(r)
 	t.Lines(t.Paint(verdict.Tone, verdict.Text))
+}
+
+func timelineFacts(s sim.Scenario) []Fact {
+	var lines []string
+	for _, a := range s.Timeline {
+		line := "at " + text.Duration(a.At) + ", " + a.String()
+		if a.On != nil {
+			line = "on " + a.On.Event + ", " + a.String()
+		}
+		if a.Times > 1 {
+			line += ", " + text.Plural(a.Times, "time")
+		}
+		lines = append(lines, line)
+	}
+	return listed("timeline", Plain, lines)
 }
 
 // paragraphs splits an "about" into its summary line and the paragraphs that follow.

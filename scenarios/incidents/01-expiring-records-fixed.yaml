@@ -1,8 +1,10 @@
 about: |
-  The fix: fuller, compressed batches, so that each round trip carries more.
-  A longer delivery.timeout.ms would only have put the errors off.
+  The fix: larger, compressed batches and larger socket buffers.
+  Each round trip then carries more than the application sends in that time. A longer
+  delivery.timeout.ms would only have put the errors off.
 cluster:
   latency: 200ms
+  config: {socket.receive.buffer.bytes: 1048576}
 topics:
   - {name: events, partitions: 1}
 producers:

@@ -1,5 +1,6 @@
 about: |
-  The fix: create the topic, and lower max.block.ms so that the next mistake shows at once.
+  The fix: create the topic.
+  A lower max.block.ms also makes the next such mistake show at once.
 cluster:
   config: {auto.create.topics.enable: false}
 topics:

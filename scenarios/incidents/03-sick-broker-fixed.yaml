@@ -1,5 +1,6 @@
 about: |
-  The fix: a producer, and so a buffer, of its own for the topic that must not wait.
+  The fix: a producer of its own for the topic that must not wait.
+  Each producer has its own buffer.
 topics:
   - {name: clicks, replicas: [[1, 2], [2, 3], [3, 2]]}
   - {name: payments, replicas: [[2, 3]]}
@@ -11,7 +12,7 @@ producers:
   - name: payments
     config: {linger.ms: 20}
     steps:
-      - {do: send, topic: payments, rate: 20, for: 20s}
+      - {do: send, topic: payments, rate: 20, for: 20s, sync: true}
 timeline:
   - {at: 2s, do: slow, broker: 1, by: 3s, for: 25s}
 expect:

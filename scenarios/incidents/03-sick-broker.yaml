@@ -17,7 +17,7 @@ producers:
               - {do: send, topic: clicks, rate: 1000, for: 20s, size: 1000, keys: {uniform: 1000}}
           - name: payments
             steps:
-              - {do: send, topic: payments, rate: 20, for: 20s}
+              - {do: send, topic: payments, rate: 20, for: 20s, sync: true}
 timeline:
   - {at: 2s, do: slow, broker: 1, by: 3s, for: 25s}
 expect:

@@ -1,5 +1,5 @@
 about: |
-  The fix: a batch.size for which a batch on every partition fits into buffer.memory.
+  The fix: keep partitions times batch.size below buffer.memory.
 cluster:
   latency: 10ms
 topics:

@@ -1,5 +1,6 @@
 about: |
-  The fix: acks=all, so that what the followers lack is never acknowledged, and is sent again.
+  The fix: acks=all.
+  What the followers lack is then never acknowledged, and the producer sends it to the new leader.
 cluster:
   latency: 10ms
 topics:

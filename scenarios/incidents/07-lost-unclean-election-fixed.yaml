@@ -1,5 +1,6 @@
 about: |
-  The fix: min.insync.replicas=2 and clean elections. The partition waits, and loses nothing.
+  The fix: min.insync.replicas=2 and clean elections.
+  The partition waits, and loses nothing.
 cluster:
   latency: 10ms
 topics:

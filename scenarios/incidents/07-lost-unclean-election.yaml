@@ -1,5 +1,5 @@
 about: |
-  Acknowledged records are missing despite acks=all: an unclean election.
+  Acknowledged records are missing: acks=all and an unclean election.
   The operator saw a gap of some seconds in a topic with three replicas. With both followers down the
   leader was the whole ISR, so "all" meant one copy. Then it crashed, and a follower that had missed
   those records was allowed to lead.

@@ -1,7 +1,7 @@
 about: |
-  Acknowledged records are missing despite acks=all and clean elections: a power cut.
-  The operator saw the last seconds before a power cut gone. Kafka does not fsync; it counts on other
-  copies, and the leader was the last in-sync replica. It came back without what its page cache had
+  Acknowledged records are missing: the last in-sync replica loses power.
+  The operator saw the last seconds before a power cut gone, despite acks=all. Kafka does not fsync;
+  it counts on other copies, and the leader was the last in-sync replica. It came back without what its page cache had
   held, and was elected again, cleanly.
 cluster:
   latency: 10ms
