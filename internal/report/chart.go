@@ -51,7 +51,7 @@ type Shape uint8
 // The shapes.
 const (
 	Line Shape = iota
-	Area       // steps, filled down to the axis
+	Area       // a line, filled down to the axis
 	Dots
 	Bars // on an axis of names
 )
@@ -183,7 +183,7 @@ func (c Chart) shape(i int, points plotter.XYs) plot.Plotter {
 	switch c.Series[i].Shape {
 	case Area:
 		stroke.Width = 0.8
-		return &plotter.Line{XYs: points, LineStyle: stroke, StepStyle: plotter.PostStep, FillColor: faded(colour, 50)}
+		return &plotter.Line{XYs: points, LineStyle: stroke, FillColor: faded(colour, 50)}
 	case Dots:
 		radius := vg.Length(3)
 		if len(points) > 40 {
@@ -272,7 +272,7 @@ func (ms marks) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 		c.StrokeLine2(draw.LineStyle{Color: faded(colour, 150), Width: 0.7, Dashes: []vg.Length{3, 2}}, from, c.Min.Y, from, c.Max.Y+2)
 		label := text.Truncate(text.Safe(m.Label), 30)
-		if left := min(from-2, c.Max.X-style.Width(label)); left >= free {
+		if left := min(from-4, c.Max.X-style.Width(label)); left >= free {
 			c.FillText(style, vg.Point{X: left, Y: c.Max.Y + 3}, label)
 			free = left + style.Width(label) + 6
 		}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -12,6 +14,7 @@ type History struct {
 	width   time.Duration // of a slot; it doubles whenever the run outgrows them
 	slots   [historySlots]slot
 	marks   []Mark
+	faults  []Fact // what the marks' numbers stand for
 	moments []moment
 	counts  [256]int // of the notable events, by kind
 }
@@ -81,7 +84,7 @@ func (h *History) count(e *sim.Event) {
 
 // routine are the notable events of a healthy run, which a post-mortem can do without.
 var routine = kindSet(event.ConnectStarted, event.ConnectionReady, event.MetadataRequested, event.MetadataUpdated, event.ProducerIDReceived,
-	event.ClientClosed, event.TransactionMoved, event.CoordinatorFound, event.CoordinatorLoaded, event.RunEnded)
+	event.ClientClosed, event.TransactionMoved, event.CoordinatorFound, event.CoordinatorLoaded, event.RunEnded, event.ProducerClosed)
 
 func (h *History) note(e *sim.Event) {
 	if h.counts[e.Kind]++; routine[e.Kind] || h.counts[e.Kind] > mostTold(e.Kind) {
@@ -90,7 +93,9 @@ func (h *History) note(e *sim.Event) {
 	_, tone := markOf(e)
 	h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, Cell{e.Describe(), tone}})
 	if e.Kind == event.ActionFired {
-		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: e.Text})
+		label := "(" + strconv.Itoa(len(h.marks)+1) + ")"
+		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: label})
+		h.faults = append(h.faults, Fact{label, Cell{Text: "at " + text.Duration(e.At) + ", " + e.Text}})
 	}
 }
 

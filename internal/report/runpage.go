@@ -26,7 +26,7 @@ func (run *Run) Page() (*Page, error) {
 	}
 	page := &Page{
 		Kind: "run", Title: r.Scenario, Subtitle: fmt.Sprintf("seed %d · digest %s", r.Seed, r.Digest),
-		Verdict: Verdict(r), About: paragraphs(run.Scenario.About), Command: run.Command,
+		Verdict: Verdict(r), Finding: harm(r), About: paragraphs(run.Scenario.About), Command: run.Command,
 	}
 	for i, cell := range figures(r.Totals) {
 		page.Tiles = append(page.Tiles, Fact{figuresHeader[i], cell})
@@ -37,7 +37,7 @@ func (run *Run) Page() (*Page, error) {
 		}
 	}
 	add(len(r.Expectations) > 0, Section{Title: "Expectations", Table: expectationsTable(r)})
-	add(r.Sent > 0, Section{Title: "Over time", Charts: run.History.charts(r.DurationMs / 1000)})
+	add(r.Sent > 0, Section{Title: "Over time", Facts: run.History.faults[:min(len(run.History.faults), mostListed)], Charts: run.History.charts(r.DurationMs / 1000)})
 	add(true, Section{Title: "Outcome", Facts: run.Facts()})
 	add(len(run.History.moments) > 0, Section{Title: "What happened", Table: run.History.story()})
 	add(len(r.Producers) > 1, Section{Title: "Producers", Table: run.producersTable(mostRows)})
@@ -92,12 +92,15 @@ func (h *History) charts(end float64) []Chart {
 	h.at(time.Duration(end * float64(time.Second)))
 	width := h.width.Seconds()
 	slots := h.slots[:min(int(end/width)+1, historySlots)]
-	// series makes a point of each slot; dots stand only where there is something to show.
+	// A total holds at the end of its slot. Dots stand only where there is something to show.
 	series := func(name string, shape Shape, tone Tone, value func(slot) float64) Series {
 		s := Series{Name: name, Shape: shape, Tone: tone}
+		if shape != Dots {
+			s.Points = []Point{{}}
+		}
 		for i, slot := range slots {
 			if y := value(slot); shape != Dots {
-				s.Points = append(s.Points, Point{X: float64(i) * width, Y: y}, Point{X: float64(i+1) * width, Y: y})
+				s.Points = append(s.Points, Point{X: float64(i+1) * width, Y: y})
 			} else if y > 0 {
 				s.Points = append(s.Points, Point{X: (float64(i) + 0.5) * width, Y: y})
 			}
@@ -106,7 +109,7 @@ func (h *History) charts(end float64) []Chart {
 	}
 	chart := func(title string, y Axis, all ...Series) Chart {
 		x := Axis{Max: float64(len(slots)) * width, Format: func(s float64) string { return text.Number(s) + " s" }}
-		return Chart{Title: title, X: x, Y: y, Marks: h.marks, Series: slices.DeleteFunc(all, func(s Series) bool { return len(s.Points) == 0 })}
+		return Chart{Title: title, X: x, Y: y, Marks: h.marks, Series: slices.DeleteFunc(all, isFlat)}
 	}
 	total := func(of func(slot) int64) func(slot) float64 {
 		var sum int64
@@ -121,11 +124,35 @@ func (h *History) charts(end float64) []Chart {
 		chart("Latency, by when the record was sent", Axis{Log: true, Format: text.Millis},
 			series("longest", Dots, Caution, func(s slot) float64 { return s.longest.Seconds() * 1000 }),
 			series("mean", Dots, Strong, func(s slot) float64 { return s.totalLatency * 1000 / float64(max(1, s.timed)) })),
-		chart("Records in trouble, per "+text.Duration(h.width), Axis{},
-			series("retried", Dots, Caution, func(s slot) float64 { return float64(s.retried) }),
-			series("failed", Dots, Strong, func(s slot) float64 { return float64(s.failed) }),
-			series("duplicated, by when sent", Dots, Plain, func(s slot) float64 { return float64(s.duplicated) }),
-			series("lost, by when sent", Dots, Bad, func(s slot) float64 { return float64(s.lost) })),
+		chart("Records in trouble so far", Axis{},
+			series("failed", Area, Caution, total(func(s slot) int64 { return s.failed })),
+			series("duplicated, by when sent", Area, Plain, total(func(s slot) int64 { return s.duplicated })),
+			series("lost, by when sent", Area, Bad, total(func(s slot) int64 { return s.lost }))),
+		chart("Retries so far", Axis{}, series("", Area, Caution, total(func(s slot) int64 { return s.retried }))),
 	}
 	return slices.DeleteFunc(charts, func(c Chart) bool { return len(c.Series) == 0 })
+}
+
+func isFlat(s Series) bool {
+	return !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Y != 0 })
+}
+
+// harm says in a sentence what the run did to the records, which a passed scenario may well expect.
+func harm(r *sim.Result) Cell {
+	var harms []string
+	for _, h := range []struct {
+		records int64
+		what    string
+	}{
+		{r.Lost, "acknowledged and then lost"}, {r.Duplicated, "written again"}, {r.Reordered, "out of order"},
+		{r.Failed, "reported as failed"}, {r.Unanswered, "never answered"},
+	} {
+		if h.records > 0 {
+			harms = append(harms, text.Count(h.records)+" "+h.what)
+		}
+	}
+	if harms == nil {
+		return Cell{}
+	}
+	return Cell{"Of " + text.Plural(r.Sent, "record") + " sent: " + text.List(harms, "and"), Bad}
 }

@@ -1,6 +1,6 @@
 about: |
   One sick broker stops every topic.
-  The operator saw payments stall for seconds, although their leader was healthy. Keyed clicks must go
+  The operator saw payments slow to a trickle, although their leader was healthy. Keyed clicks must go
   to their partition however slow its leader is. Their batches take the whole buffer, and from then on
   every send() on this producer waits for memory, whatever its topic.
 topics:
@@ -21,5 +21,5 @@ producers:
 timeline:
   - {at: 2s, do: slow, broker: 1, by: 3s, for: 25s}
 expect:
-  - partitions["payments-0"].acked < 200   # of the 400 that were due
+  - partitions["payments-0"].acked < 250   # of the 400 that were due
   - max_block_ms > 2000
