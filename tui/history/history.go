@@ -1,0 +1,85 @@
+// Package history remembers the recent past of a run for the views: events, requests with their
+// bytes, the sender's passes and figures over time.
+//
+// It is built from events alone, so a replay rebuilds it, and every part has a bound, so it does
+// not grow with the length of a run. It tolerates gaps, as a live feed may drop events.
+package history
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+)
+
+// RecordEvents is how many events of the [RecordKinds] a history wants: a few hundred records' worth.
+const RecordEvents = 1200
+
+// maxCharted is how many producers get a [Series] of their own.
+const maxCharted = 16
+
+// History is the past of one run.
+type History struct {
+	Log Log
+	// All is the figures of the scenario's producers together, and Outside those of other
+	// programs' clients, as the brokers see them.
+	All, Outside Series
+
+	producers map[string]*Producer
+	recent    *Producer // saves a look-up for each event
+	charted   int
+	exchanges exchanges
+	frames    frames
+}
+
+// RecordKinds lists the kinds of event that come with every record.
+func RecordKinds() []event.Kind {
+	return []event.Kind{
+		event.SendCalled, event.Intercepted, event.Serialized, event.RecordAppended,
+		event.CallbackSucceeded, event.CallbackFailed,
+	}
+}
+
+// Kinds lists the kinds of event that a history wants to the end of a run.
+func Kinds() []event.Kind {
+	perRecord := RecordKinds()
+	return slices.DeleteFunc(event.Kinds(event.Detail), func(k event.Kind) bool { return slices.Contains(perRecord, k) })
+}
+
+// Reset starts over for a run with so many producers. It keeps the large buffers, since a rewind
+// would soon need them again.
+func (h *History) Reset(producers int) {
+	h.Log.reset()
+	*h = History{Log: h.Log, producers: map[string]*Producer{}, frames: frames{ring: h.frames.ring[:0]}}
+	h.exchanges.byKey = map[exchangeKey]*Exchange{}
+	if producers > 1 {
+		h.charted = maxCharted
+	}
+}
+
+// See takes in the next event.
+func (h *History) See(e *event.Event) {
+	var x *Exchange
+	switch {
+	case e.Kind < event.ClientAccepted:
+		x = h.seeProducer(h.producerNamed(e.Source), e)
+	case e.Peer != "":
+		x = h.seeBroker(e)
+	}
+	h.Log.add(e, x)
+}
+
+// Producer is the past of one of the scenario's producers, or nil if it has none yet.
+func (h *History) Producer(name string) *Producer {
+	if h.recent != nil && h.recent.name == name {
+		return h.recent
+	}
+	return h.producers[name]
+}
+
+func (h *History) producerNamed(name string) *Producer {
+	if h.recent = h.Producer(name); h.recent == nil {
+		h.recent = newProducer(name, &h.All, len(h.producers) < h.charted)
+		h.producers[name] = h.recent
+	}
+	return h.recent
+}
