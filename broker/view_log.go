@@ -30,8 +30,12 @@ type Cut struct {
 	At         time.Duration
 	Reason     event.Reason
 	Start, End int64
-	Batches    []Batch
+
+	removed *log
 }
+
+// Batches yields the removed batches from the one that holds offset from, as [Log.Batches] does.
+func (c Cut) Batches(from int64) iter.Seq[*Batch] { return c.removed.batches(max(from, c.Start), true) }
 
 // Logs yields the log of each partition's leader, in the order in which topics were created.
 // A partition without a leader gives the log of its last in-sync replica.
@@ -91,11 +95,12 @@ func (l Log) Epochs() []Epoch {
 	return epochs
 }
 
-// Cuts lists the latest truncations, oldest first, each with at most n of its batches.
-func (l Log) Cuts(n int) []Cut {
+// Cuts lists the latest truncations, oldest first.
+func (l Log) Cuts() []Cut {
 	cuts := make([]Cut, len(l.replica.cuts))
-	for i, c := range l.replica.cuts {
-		cuts[i] = Cut{c.at, c.why, c.from, c.removed.end, c.removed.tail(c.from, n)}
+	for i := range l.replica.cuts {
+		c := &l.replica.cuts[i]
+		cuts[i] = Cut{c.at, c.why, c.from, c.removed.end, &c.removed}
 	}
 	return cuts
 }

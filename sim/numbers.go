@@ -10,6 +10,14 @@ import (
 	"github.com/kafkasim/kafkasim/producer"
 )
 
+// RecordNumber reads a record's number from its bytes as the audit does, or gives -1.
+func (w *World) RecordNumber(key, value []byte) int64 {
+	if read := numberReader(&w.scenario, &w.options); read != nil {
+		return read(key, value)
+	}
+	return -1
+}
+
 // numberReader returns what reads record numbers out of the logs' bytes, or -1 where it cannot.
 func numberReader(s *Scenario, o *Options) func(key, value []byte) int64 {
 	if len(s.Producers) == 0 {

@@ -4,12 +4,14 @@ import (
 	"github.com/kafkasim/kafkasim/tui/control"
 	"github.com/kafkasim/kafkasim/tui/pipeline"
 	"github.com/kafkasim/kafkasim/tui/ui"
+	"github.com/kafkasim/kafkasim/tui/views"
 )
 
 // Features lists every part of the screen. Views come in this order, and of two docks the later wins.
 func Features() []ui.Feature {
 	return []ui.Feature{
 		pipeline.Install,
+		views.Install,
 		control.Install,
 	}
 }

@@ -46,12 +46,17 @@ func (c Canvas) Columns(values []float64, role theme.Role) {
 	if len(values) == 0 {
 		return
 	}
-	tops := [...]string{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}
 	peak := slices.Max(values)
 	for x, v := range values {
-		for y, eighths := c.H-1, cellsOf(v/peak, c.H*8); eighths > 0; y, eighths = y-1, eighths-8 {
-			c.Set(x, y, tops[min(eighths, 8)-1], role)
-		}
+		c.Column(x, v/peak, role)
+	}
+}
+
+// Column draws one column from the bottom up to a fraction of the height.
+func (c Canvas) Column(x int, fraction float64, role theme.Role) {
+	tops := [...]string{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}
+	for y, eighths := c.H-1, cellsOf(fraction, c.H*8); eighths > 0; y, eighths = y-1, eighths-8 {
+		c.Set(x, y, tops[min(eighths, 8)-1], role)
 	}
 }
 

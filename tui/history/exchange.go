@@ -162,6 +162,7 @@ func (x *Exchange) atBroker(e *event.Event) {
 func (h *History) seeOutsider(e *event.Event) *Exchange {
 	broker, _ := BrokerID(e.Source)
 	if e.Kind == event.RequestRead {
+		h.outsiders = true
 		h.exchanges.begin(&Exchange{
 			Client: e.Peer, Outside: true, Node: broker, API: e.API, Correlation: e.Correlation,
 			Bytes: e.Bytes, request: h.frames.keep(e.Frame),

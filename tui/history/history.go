@@ -27,6 +27,7 @@ type History struct {
 	producers map[string]*Producer
 	recent    *Producer // saves a look-up for each event
 	charted   int
+	outsiders bool
 	exchanges exchanges
 	frames    frames
 }
@@ -62,11 +63,16 @@ func (h *History) See(e *event.Event) {
 	switch {
 	case e.Kind < event.ClientAccepted:
 		x = h.seeProducer(h.producerNamed(e.Source), e)
-	case e.Peer != "":
+	case e.Kind == event.ApplicationDied:
+		h.stopped(h.producerNamed(e.Source), e)
+	case e.Kind < event.ActionFired && e.Peer != "":
 		x = h.seeBroker(e)
 	}
 	h.Log.add(e, x)
 }
+
+// HasOutsiders reports whether another program has made a request.
+func (h *History) HasOutsiders() bool { return h.outsiders }
 
 // Producer is the past of one of the scenario's producers, or nil if it has none yet.
 func (h *History) Producer(name string) *Producer {

@@ -30,23 +30,27 @@ const (
 	fineTier    = iota // machinery
 	routineTier        // the story of batches and requests
 	notableTier        // changes of state, and trouble
+	faultTier          // the timeline
+	auditTier          // the findings at the end, which may be any number
 	tiers
 )
 
-var tierLimits = [tiers]int{fineTier: 4096, routineTier: 8192, notableTier: 4096}
+var tierLimits = [tiers]int{fineTier: 4096, routineTier: 8192, notableTier: 4096, faultTier: 512, auditTier: 512}
 
 var tierOf = func() (of [256]uint8) {
 	for _, k := range event.Kinds(event.Info) {
 		of[k] = routineTier
 	}
 	for _, k := range []event.Kind{
-		event.ResponseReceived, event.RequestRead, event.ResponseSent, event.ReplicaFetched, event.HighWatermarkMoved,
+		event.ResponseReceived, event.RequestRead, event.ResponseSent, event.ReplicaFetched, event.HighWatermarkMoved, event.WriteVerified,
 	} {
 		of[k] = routineTier
 	}
 	for _, k := range event.Kinds(event.Notice) {
 		of[k] = notableTier
 	}
+	of[event.ActionFired], of[event.ActionUndone] = faultTier, faultTier
+	of[event.RecordLost], of[event.RecordDuplicated] = auditTier, auditTier
 	return of
 }()
 
@@ -120,7 +124,7 @@ func (l *Log) Latest(limit int, keep func(*Entry) bool) []*Entry {
 // WholeSince is the time from which no event at the level or above has been forgotten. It is zero
 // while the log reaches back to the start.
 func (l *Log) WholeSince(level event.Level) (since time.Duration) {
-	for tier := min(int(level), notableTier); tier < tiers; tier++ {
+	for tier := min(int(level), notableTier); tier <= notableTier; tier++ {
 		if r := &l.rings[tier]; r.Len() == tierLimits[tier] {
 			since = max(since, r.Back(r.Len()-1).At)
 		}

@@ -133,6 +133,14 @@ func (s *Series) Window(from, to time.Duration) Sample {
 	return sum
 }
 
+// Share is what a partition has got, which may be nothing.
+func (s *Series) Share(of Partition) Share {
+	if share := s.shares[of]; share != nil {
+		return *share
+	}
+	return Share{Partition: of}
+}
+
 // share is where a partition's figures go. Those of a record that got none are not kept.
 func (s *Series) share(e *event.Event) *Share {
 	if e.Partition < 0 {

@@ -33,6 +33,10 @@ func (l *List) MoveTo(row int) {
 	}
 }
 
+// Place puts the cursor on a row and scrolls it a third of the way down, so that what surrounds
+// it shows. It is not a move by the user.
+func (l *List) Place(row, page int) { l.Cursor, l.top, l.Follow = row, max(row-page/3, 0), false }
+
 // Keys move the cursor.
 func (l *List) Keys() []keys.Binding {
 	return scrollKeys("row", l.page, func(rows int) { l.MoveTo(l.Cursor + rows) })

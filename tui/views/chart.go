@@ -1,0 +1,153 @@
+package views
+
+import (
+	"math"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/history"
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+)
+
+// axisWidth is the room for the labels of the vertical axis.
+const axisWidth = 8
+
+// chart draws one measure over time.
+type chart struct {
+	*timeAxis
+	name string
+	of   func(*timeAxis) measure
+}
+
+func (p *chart) Name() string { return p.name }
+
+func (p *chart) Title() (string, canvas.Line) {
+	m := p.of(p.timeAxis)
+	if m.unknown != "" {
+		return m.title, nil
+	}
+	stretch := p.whole()
+	if i := p.selected(); i >= 0 && i < len(p.samples) {
+		stretch = &p.samples[i]
+	}
+	return m.title, m.words(stretch)
+}
+
+// scale maps values to the height of a chart. A floor above zero makes it logarithmic.
+type scale struct{ floor, top float64 }
+
+func (s scale) share(value float64) float64 {
+	if s.floor > 0 && value > 0 {
+		return math.Log(value/s.floor) / math.Log(s.top/s.floor)
+	}
+	return value / s.top
+}
+
+func (s scale) middle() float64 {
+	if s.floor > 0 {
+		return math.Sqrt(s.floor * s.top)
+	}
+	return s.top / 2
+}
+
+// farApart is the ratio of values beyond which the small ones would vanish on a linear scale.
+const farApart = 30
+
+func (m *measure) scale(solid, shaded []float64) scale {
+	least, most := math.Inf(1), 0.0
+	for i, v := range solid {
+		if most = max(most, v, shaded[i]); v > 0 {
+			least = min(least, v)
+		}
+	}
+	switch {
+	case m.top > 0:
+		return scale{top: m.top}
+	case m.logarithmic && most > farApart*least:
+		return scale{math.Pow(10, math.Floor(math.Log10(least/1.5))), math.Pow(10, math.Ceil(math.Log10(most)))}
+	default:
+		return scale{top: roundUp(most)}
+	}
+}
+
+func (p *chart) Draw(c canvas.Canvas, _ bool) {
+	m := p.of(p.timeAxis)
+	if m.unknown != "" {
+		explain(c, m.unknown)
+		return
+	}
+	labels, c := c.Left(axisWidth)
+	axis, plot := c.Sub(0, 0, c.W-1, c.H).Bottom(1)
+	if plot.W < 2 || plot.H < 1 {
+		return
+	}
+	samples := p.columns(plot.W)
+	solid, shaded := make([]float64, len(samples)), make([]float64, len(samples))
+	for i := range samples {
+		if solid[i] = m.solid(&samples[i]); m.shaded != nil {
+			shaded[i] = m.shaded(&samples[i])
+		}
+	}
+	s := m.scale(solid, shaded)
+	drawScale(labels.Sub(0, 0, axisWidth, plot.H+1), s, m.label)
+	p.drawAxis(axis, plot)
+	for x := range samples {
+		column := plot.Sub(x, 0, 1, plot.H)
+		if x == p.selected() {
+			column = column.Tint(theme.Selected)
+		}
+		if shaded[x] > solid[x] {
+			height := max(int(math.Round(s.share(shaded[x])*float64(plot.H))), 1)
+			column.Sub(0, plot.H-height, 1, height).Fill("░", m.shade)
+		}
+		column.Column(0, s.share(solid[x]), m.role)
+	}
+	plot.OnScrub(p.point)
+	plot.OnWheel(func(rows int) { p.zoomBy(-max(min(rows, 1), -1)) })
+}
+
+func drawScale(c canvas.Canvas, s scale, label func(float64) string) {
+	line, c := c.Right(1)
+	line.Fill("│", theme.Faint)
+	tick := func(y int, glyph, words string) {
+		line.Set(0, y, glyph, theme.Faint)
+		c.LineRight(y, muted(words))
+	}
+	if c.H > 6 {
+		tick((c.H-1)/2, "┤", label(s.middle()))
+	}
+	if s.floor > 0 {
+		c.LineRight(1, canvas.Styled(theme.Faint, "log"))
+		tick(c.H-1, "└", label(s.floor))
+	} else {
+		tick(c.H-1, "└", "0")
+	}
+	tick(0, "┤", label(s.top))
+}
+
+// drawAxis labels time, and marks the faults on the axis and across the plot.
+func (p *chart) drawAxis(axis, plot canvas.Canvas) {
+	axis.Fill("─", theme.Faint)
+	if p.made.from > 0 {
+		axis.Text(0, 0, theme.Muted, text.Duration(p.made.from)+" ")
+	}
+	end := " " + text.Duration(p.made.to)
+	if subject := p.subject(); subject != "" {
+		axis.Text(1, 0, theme.Muted, subject[1:]+" ")
+	}
+	axis.LineRight(0, muted(end))
+	for _, mark := range p.shell.Player.Marks() {
+		if x := p.columnOf(mark.At); mark.Kind == playback.Fault && mark.At <= p.now() && x >= 0 {
+			plot.Sub(x, 0, 1, plot.H).Fill("┊", theme.Meta)
+			if x < axis.W-len(end) {
+				axis.Set(x, 0, "▲", theme.Meta|theme.Bold)
+			}
+		}
+	}
+	if p.cursor != history.Unknown {
+		at := canvas.Styled(theme.Accent|theme.Inverse, " "+ui.Clock(min(p.cursor, p.now()))+" s ")
+		axis.Line(max(min(p.selected()-at.Width()/2, axis.W-at.Width()), 0), 0, at)
+	}
+}

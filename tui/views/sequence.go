@@ -1,0 +1,192 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/tui/canvas"
+	"github.com/kafkasim/kafkasim/tui/history"
+	"github.com/kafkasim/kafkasim/tui/keys"
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/theme"
+	"github.com/kafkasim/kafkasim/tui/ui"
+)
+
+// laneWidth is the least room between two lifelines: enough for an arrow that says "Produce #123".
+const laneWidth = 16
+
+// The lanes of those who have none of their own.
+const (
+	outsidersLane = "clients"
+	bootstrapLane = "bootstrap"
+)
+
+// diagram is a sequence diagram: a lifeline for each party, and time running down.
+type diagram struct {
+	feed
+	scope scope
+	// The brokers that have no lane are reached by moving the first one.
+	first, brokers, shown int
+	lanes                 []lane
+	laneOf                map[string]int
+	addresses             map[string]string // of the brokers, to their names
+}
+
+type lane struct {
+	name, state string
+	role        theme.Role
+	x           int
+}
+
+func sequenceView(r run) ui.View {
+	p := &diagram{}
+	p.start(r)
+	return ui.View{Name: "Sequence", Panels: []ui.Panel{p}}
+}
+
+func (p *diagram) Name() string { return "diagram" }
+
+func (p *diagram) Title() (string, canvas.Line) {
+	title := "Sequence"
+	if p.shown < p.brokers {
+		title += fmt.Sprintf(": %d of %d brokers", p.shown, p.brokers)
+	}
+	return title, p.note(scopes[p.scope].name, scopes[p.scope].level)
+}
+
+func (p *diagram) Keys() []keys.Binding {
+	all := ""
+	if p.shown == p.brokers {
+		all = "Every broker has its lane"
+	}
+	return p.keysBefore(append([]keys.Binding{
+		keys.Bind("u", "show", "show requests, replication or only trouble", func() { p.scope = (p.scope + 1) % scope(len(scopes)) }),
+		keys.Bind("h", "", "the brokers to the left", func() { p.first-- }).Unless(all),
+		keys.Bind("l", "brokers", "the brokers to the right", func() { p.first++ }).Unless(all),
+	}, p.feedKeys("trouble", isTrouble)...)...)
+}
+
+// brokerLanes are our own brokers, or else those that the producer on show knows of.
+func (p *diagram) brokerLanes() (lanes []lane) {
+	p.addresses = map[string]string{}
+	if cluster := p.snapshot().Cluster; cluster != nil {
+		for _, b := range cluster.Brokers {
+			l := lane{name: event.BrokerName(b.ID), role: theme.Good}
+			switch {
+			case b.State != broker.Running:
+				l.state, l.role = b.State.String(), theme.Bad
+			case b.Fenced:
+				l.state, l.role = "fenced", theme.Bad
+			case b.Slow > 0:
+				l.state, l.role = "slow", theme.Warn
+			}
+			lanes, p.addresses[fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port)] = append(lanes, l), l.name
+		}
+		return lanes
+	}
+	lanes = append(lanes, lane{name: bootstrapLane, role: theme.Good})
+	if app := p.app(); app != nil && app.Producer != nil {
+		for _, n := range app.Producer.Nodes {
+			if n.ID >= 0 {
+				lanes = append(lanes, lane{name: event.BrokerName(n.ID), role: theme.Good})
+			}
+		}
+	}
+	return lanes
+}
+
+// layOutLanes chooses the parties that fit between two columns, and spreads them out.
+func (p *diagram) layOutLanes(left, right int) {
+	snapshot, brokers := p.snapshot(), p.brokerLanes()
+	var clients, controller []lane
+	if snapshot.Cluster != nil {
+		controller = []lane{{name: sim.Controller, role: theme.Meta}}
+		if p.shell.Player.Live() && (len(snapshot.Apps) == 0 || p.past.HasOutsiders()) {
+			clients = []lane{{name: outsidersLane, role: theme.Data}}
+		}
+	}
+	room := (right-left)/laneWidth + 1 - len(controller) - len(clients)
+	apps := min(len(snapshot.Apps), max(room-len(brokers), min(room-2, 2), 1))
+	from := min(p.shell.Producer, len(snapshot.Apps)-apps)
+	for _, app := range snapshot.Apps[from : from+apps] {
+		l := lane{name: app.Name, role: theme.Data}
+		if app.State == sim.AppDead {
+			l.state, l.role = "gone", theme.Bad
+		}
+		clients = append(clients, l)
+	}
+	// A small cluster is better squeezed than scrolled.
+	p.brokers, p.shown = len(brokers), min(len(brokers), max(room-apps, 3))
+	if p.shown < p.brokers {
+		slices.SortStableFunc(brokers, func(a, b lane) int { return cmp.Compare(min(len(b.state), 1), min(len(a.state), 1)) })
+	}
+	p.first = max(min(p.first, p.brokers-p.shown), 0)
+	p.lanes, p.laneOf = slices.Concat(clients, brokers[p.first:p.first+p.shown], controller), map[string]int{}
+	for i := range p.lanes {
+		p.lanes[i].x = left + (right-left)*i/max(len(p.lanes)-1, 1)
+		p.laneOf[p.lanes[i].name] = i
+	}
+}
+
+// nodeLane is the lane of a broker as a producer knows it, which may be by a bootstrap address.
+func (p *diagram) nodeLane(client string, node int32) string {
+	if node >= 0 {
+		return event.BrokerName(node)
+	}
+	if c := p.past.Producer(client).Connection(node); c != nil && p.addresses[c.Address] != "" {
+		return p.addresses[c.Address]
+	}
+	return bootstrapLane
+}
+
+func (p *diagram) visible(e *history.Entry) bool {
+	if playback.IsFault(&e.Event) {
+		return true
+	}
+	if !p.scope.has(e) {
+		return false
+	}
+	from, to := p.ends(e)
+	_, hasFrom := p.laneOf[from]
+	_, hasTo := p.laneOf[to]
+	return hasFrom && hasTo
+}
+
+func (p *diagram) Draw(c canvas.Canvas, _ bool) {
+	clock := len(ui.Clock(p.now()))
+	margin := 6
+	if c.W >= wide {
+		margin = 12
+	}
+	p.layOutLanes(clock+3, c.W-margin-1)
+	p.refresh(fmt.Sprint(p.scope, p.laneOf), scopes[p.scope].level, true, p.visible)
+	heads, c := p.drawSelected(p.draw(c, "filter", "orders-0, or Metadata")).Top(1)
+	for _, l := range p.lanes {
+		head := canvas.Styled(l.role|theme.Inverse|theme.Bold, " "+text.Truncate(text.Safe(l.name), laneWidth-4)+" ")
+		if l.state != "" {
+			head[0].Text += l.state + " "
+		}
+		heads.Line(max(min(l.x-head.Width()/2, c.W-head.Width()), 0), 0, head)
+		c.Sub(l.x, 0, 1, c.H).Fill("│", theme.Faint)
+	}
+	p.list.Draw(c, len(p.entries), true, func(i int, row canvas.Canvas) {
+		e := p.entries[i]
+		row.Text(1, 0, theme.Muted, text.PadLeft(ui.Clock(e.At), clock))
+		if playback.IsFault(&e.Event) {
+			_, row = row.Left(clock + 2)
+			row.Fill("═", theme.Meta)
+			row.LineCentre(0, canvas.Styled(theme.Meta|theme.Bold, " ▲ "+e.Words()+" "))
+			return
+		}
+		for _, l := range p.lanes {
+			row.Set(l.x, 0, "│", theme.Faint)
+		}
+		from, to := p.ends(e)
+		p.stroke(e).draw(row, p.lanes[p.laneOf[from]].x, p.lanes[p.laneOf[to]].x, clock+2)
+	})
+}
