@@ -181,7 +181,7 @@ func (p *replicas) drawLogs(c canvas.Canvas, w *sim.World, row *partitionRow) {
 	p.list.Draw(c, int(end)+1, false, func(offset int, line canvas.Canvas) {
 		if columns == nil {
 			for i := range shown {
-				top, columns = offset, append(columns, readPlaces(w, row, first+i, int64(offset), c.H))
+				top, columns = offset, append(columns, readPlaces(w, row, first+i, int64(offset), max(c.H, 1)))
 			}
 		}
 		number := muted(strconv.Itoa(offset))

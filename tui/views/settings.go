@@ -18,7 +18,7 @@ import (
 func configView(r run) ui.View {
 	ours := &settings{run: r, name: "settings", gather: r.producerSettings}
 	cluster := &settings{run: r, name: "cluster-settings", gather: r.clusterSettings}
-	r.shell.AddKeys("Screen", func() []keys.Binding {
+	r.shell.AddKeys("Views", func() []keys.Binding {
 		return []keys.Binding{keys.Bind("c", "", "the configuration in effect", func() { r.shell.Show("Config") })}
 	})
 	return ui.View{Name: "Config", Panels: []ui.Panel{ours, cluster}, Layout: func(c canvas.Canvas) []canvas.Canvas {
