@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -136,7 +137,7 @@ func TestRecordsRoundTrip(t *testing.T) {
 		if err := peer.ReadFrom(body); err != nil || peer.TimestampDelta64 != r.TimestampDelta || !bytes.Equal(peer.Value, r.Value) {
 			t.Fatalf("kmsg reads %+v, %v", peer, err)
 		}
-		if got, err := decode(body); err != nil || !cmp.Equal(got, []plainRecord{r}) {
+		if got, err := decode(body); err != nil || !reflect.DeepEqual(got, []plainRecord{r}) {
 			t.Fatalf("read back %+v, %v", got, err)
 		}
 		if _, err := decode(body[:rapid.IntRange(1, len(body)-1).Draw(t, "cut")]); !errors.Is(err, ErrCorruptRecord) {
@@ -174,7 +175,7 @@ func FuzzBatch(f *testing.F) {
 			t.Fatalf("%d bytes from %v", len(body), h.Codec)
 		}
 		records, _ := decode(body)
-		if again, err := decode(encode(records)); err != nil || !cmp.Equal(records, again) {
+		if again, err := decode(encode(records)); err != nil || !reflect.DeepEqual(records, again) {
 			t.Fatalf("%+v became %+v, %v", records, again, err)
 		}
 	})

@@ -3,7 +3,7 @@ package wire
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
+	"slices"
 )
 
 // Header is one header of a record. A nil Value is null, which differs from empty.
@@ -42,19 +42,28 @@ func RecordSize(bodySize int, offsetDelta int32, timestampDelta int64) int {
 // AppendRecord appends one record to dst. bodySize must be the RecordBodySize
 // of the same key, value and headers.
 func AppendRecord(dst []byte, bodySize int, offsetDelta int32, timestampDelta int64, key, value []byte, headers []Header) []byte {
-	dst = appendVarint(dst, int64(recordLength(bodySize, offsetDelta, timestampDelta)))
-	dst = append(dst, 0) // attributes, of which none is defined
-	dst = appendVarint(dst, timestampDelta)
-	dst = appendVarint(dst, int64(offsetDelta))
-	dst = append(appendVarint(dst, nullableLength(key)), key...)
-	dst = append(appendVarint(dst, nullableLength(value)), value...)
-	dst = appendVarint(dst, int64(len(headers)))
+	// Writing into room that is known to be there spares each byte an append's bookkeeping.
+	length := recordLength(bodySize, offsetDelta, timestampDelta)
+	dst = slices.Grow(dst, fieldSize(length))
+	b := dst[:cap(dst)]
+	at := putVarint(b, len(dst), int64(length))
+	b[at] = 0 // attributes, of which none is defined
+	at = putVarint(b, at+1, timestampDelta)
+	at = putVarint(b, at, int64(offsetDelta))
+	if at = putVarint(b, at, nullableLength(key)); len(key) > 0 {
+		at += copy(b[at:], key)
+	}
+	at = putVarint(b, at, nullableLength(value))
+	at += copy(b[at:], value)
+	at = putVarint(b, at, int64(len(headers)))
 	for i := range headers {
 		h := &headers[i]
-		dst = append(appendVarint(dst, int64(len(h.Key))), h.Key...)
-		dst = append(appendVarint(dst, nullableLength(h.Value)), h.Value...)
+		at = putVarint(b, at, int64(len(h.Key)))
+		at += copy(b[at:], h.Key)
+		at = putVarint(b, at, nullableLength(h.Value))
+		at += copy(b[at:], h.Value)
 	}
-	return dst
+	return b[:at]
 }
 
 func recordLength(bodySize int, offsetDelta int32, timestampDelta int64) int {
@@ -73,12 +82,27 @@ func fieldSize(n int) int { return lengthSize(n) + n }
 
 func lengthSize(n int) int { return uvarintSize(uint64(n) << 1) }
 
-// uvarintSize is ceil(significant bits / 7) without a division or a branch.
-func uvarintSize(u uint64) int { return (bits.Len64(u|1)*9 + 64) >> 6 }
+// uvarintSize loops because the numbers are small, and counting bits measured slower.
+func uvarintSize(u uint64) int {
+	n := 1
+	for ; u >= 0x80; u >>= 7 {
+		n++
+	}
+	return n
+}
 
 func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
 
-func appendVarint(dst []byte, v int64) []byte { return binary.AppendUvarint(dst, zigzag(v)) }
+// putVarint writes v at b[at:] and returns the position after it.
+func putVarint(b []byte, at int, v int64) int {
+	u := zigzag(v)
+	for ; u >= 0x80; u >>= 7 {
+		b[at] = byte(u) | 0x80
+		at++
+	}
+	b[at] = byte(u)
+	return at + 1
+}
 
 // Record is a decoded record. Its slices point into the bytes it was read from.
 type Record struct {
