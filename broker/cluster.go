@@ -3,6 +3,7 @@ package broker
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"time"
 
@@ -163,13 +164,22 @@ const (
 	fetchPhase // plus the leader's id
 )
 
+// goldenStride is 2^64 over the golden ratio. Steps of that size spread most evenly over a
+// circle, so a few consecutive seeds sample the whole range of times until a dead broker is fenced.
+const goldenStride = 0x9e3779b97f4a7c15
+
 // phase says how far into its period a broker's periodic work falls. It depends on the seed alone,
 // so that one fault does not shift the timing of everything after it.
 func (c *Cluster) phase(broker int32, work int, period time.Duration) time.Duration {
+	seed, turn := c.seed, uint64(0)
+	if work == heartbeatPhase {
+		seed, turn = 0, c.seed*goldenStride
+	}
 	var source rand.PCG
-	source.Seed(c.seed, uint64(broker)<<32|uint64(work))
+	source.Seed(seed, uint64(broker)<<32|uint64(work))
 	source.Uint64() // the first draws from similar seeds are alike
-	return time.Duration(source.Uint64()%uint64(max(period/time.Microsecond, 1))) * time.Microsecond
+	ticks, _ := bits.Mul64(source.Uint64()+turn, uint64(max(period/time.Microsecond, 1)))
+	return time.Duration(ticks) * time.Microsecond
 }
 
 func (c *Cluster) newProducerID() int64 {

@@ -12,11 +12,13 @@ import (
 	"github.com/kafkasim/kafkasim/sim/network"
 )
 
-// What threads cost on a JVM. Bursts of records are batched because the sender needs time to wake.
+// What threads cost on a JVM, fitted to the batches that recorded bursts of records formed.
 const (
 	wakeTime = 50 * time.Microsecond // from being woken to running
-	passTime = 10 * time.Microsecond // a pass of the sender that is followed by another at once
+	passTime = 70 * time.Microsecond // a pass of the sender that is followed by another at once
 	callTime = clock.Tick            // any call to the producer
+
+	bytesPerTick = 100 // of a value that a thread makes and sends
 )
 
 // application is a process with one producer, its sender thread, and the threads that call it.

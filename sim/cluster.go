@@ -8,7 +8,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/sim/clock"
 	"github.com/kafkasim/kafkasim/sim/network"
 )
 
@@ -27,7 +26,7 @@ func (w *World) buildCluster() (err error) {
 		Brokers:            s.Cluster.Brokers,
 		Addresses:          w.options.Addresses,
 		Bus:                &w.bus,
-		Seed:               clock.Seed(s.Seed, "cluster"),
+		Seed:               uint64(s.Seed),
 		Epoch:              w.options.Epoch,
 		AnyTransactionalID: w.options.Open,
 		Number:             numberReader(s, &w.options),
@@ -86,7 +85,7 @@ func checkTopicConfig(config Config) error {
 	return nil
 }
 
-// address is a name and port that lead to a broker's machine.
+// address is a name and port that lead to a broker's machine. It is a [network.Listener].
 type address struct {
 	broker.Address
 	text    string
@@ -102,13 +101,14 @@ func (w *World) listen(m *machine, at broker.Address) *address {
 
 func (a *address) dial(from *network.Node, h network.Handler, b network.Buffers) *network.Socket {
 	m := a.machine
-	return m.world.net.Dial(from, &m.node, a.accept, h, b)
+	return m.world.net.Dial(from, &m.node, a, h, b)
 }
 
-func (a *address) accept(socket *network.Socket) (network.Handler, network.Buffers) {
-	if a.refuses {
-		return nil, network.Buffers{}
-	}
+func (a *address) Listening() bool {
+	return !a.refuses && !a.machine.down && a.machine.broker().Listening()
+}
+
+func (a *address) Accept(socket *network.Socket) (network.Handler, network.Buffers) {
 	return a.machine.accept(socket), a.machine.buffers
 }
 

@@ -122,6 +122,7 @@ func (s *sending) send(r *producer.Record, number int64, callback producer.Callb
 	t := s.thread
 	now := t.now()
 	s.calledAt, t.last.Number, t.last.At, t.app.caller = now, number, now, t
+	t.busy = time.Duration((len(r.Value)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
 	return t.called(t.app.producer.Send(now, &t.call, r, number, callback))
 }

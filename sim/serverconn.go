@@ -18,9 +18,6 @@ type serverConn struct {
 
 // accept takes a connection as the kernel does, even while the process is frozen.
 func (m *machine) accept(socket *network.Socket) network.Handler {
-	if m.down || !m.broker().Listening() {
-		return nil
-	}
 	c := &serverConn{Socket: socket, machine: m, index: len(m.conns)}
 	m.conns = append(m.conns, c)
 	if m.paused {

@@ -32,7 +32,7 @@ type thread struct {
 
 	call   producer.Call
 	inCall bool
-	busy   time.Duration // callbacks that ran inside its call take this long
+	busy   time.Duration // what its call takes beyond callTime: a large value, or a callback
 
 	state ThreadState
 	since time.Duration

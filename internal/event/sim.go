@@ -27,7 +27,7 @@ var simKinds = []kindInfo{
 	ActionSkipped: {"action_skipped", Warning, func(e *Event) string { return "no effect: " + e.Text }},
 	StepStarted:   {"step_started", Detail, func(e *Event) string { return "thread " + e.Peer + " begins to " + e.Text }},
 	RecordResent: {"record_resent", Warning, func(e *Event) string {
-		return fmt.Sprintf("the application sends record #%d again, as a new record to the producer (attempt %d)", e.Record, e.Attempt)
+		return fmt.Sprintf("the application sends record %d again, as a new record to the producer (attempt %d)", e.Record, e.Attempt)
 	}},
 	ApplicationDied: {"application_died", Failure, func(e *Event) string {
 		return fmt.Sprintf("%s, leaving %s without an outcome", e.Reason.Phrase(), text.Plural(e.Count, "record"))
@@ -40,10 +40,10 @@ var simKinds = []kindInfo{
 		return "the applications and the timeline are done: faults heal and the cluster comes to rest"
 	}},
 	RecordLost: {"record_lost", Failure, func(e *Event) string {
-		return fmt.Sprintf("record #%d was acknowledged, but no log holds it", e.Record)
+		return fmt.Sprintf("record %d was acknowledged, but no log holds it", e.Record)
 	}},
 	RecordDuplicated: {"record_duplicated", Failure, func(e *Event) string {
-		return fmt.Sprintf("record #%d is in the logs more than once", e.Record)
+		return fmt.Sprintf("record %d is in the logs more than once", e.Record)
 	}},
 	RunEnded: {"run_ended", Notice, func(e *Event) string {
 		if e.Reason != 0 {

@@ -25,7 +25,7 @@ type Config struct {
 	ClientLatency  Latency // where one end is a client
 	ClusterLatency Latency // between brokers and the controller
 
-	// Forgotten, if set, is told when a connection turns out to have passed the idle limit.
+	// Forgotten, if set, is told when data is first sent on a connection that has passed the idle limit.
 	Forgotten func(client, server *Node, idle time.Duration)
 }
 

@@ -43,9 +43,13 @@ func bufferSize(asked, system int) int64 {
 	return int64(max(asked, smallestBuffer))
 }
 
-// Listener decides about a connection when its first packet reaches the server. It returns a nil
-// handler to refuse it.
-type Listener func(*Socket) (Handler, Buffers)
+// Listener is a server's port.
+type Listener interface {
+	// Listening reports whether connections are accepted now.
+	Listening() bool
+	// Accept takes a connection whose first packet has arrived.
+	Accept(*Socket) (Handler, Buffers)
+}
 
 type conn struct {
 	net            *Network
@@ -55,6 +59,7 @@ type conn struct {
 	index          int // in net.conns
 	lastActive     time.Duration
 	forgotten      bool // by a middlebox
+	missed         bool // data has been sent since then
 }
 
 // Socket is one end of a connection.
@@ -89,21 +94,17 @@ func (c *conn) accept() {
 	if c.client.closed {
 		return
 	}
-	h, b := c.listener(&c.server)
-	if h == nil {
+	if !c.listener.Listening() {
 		c.down.signal(refusal)
 		return
 	}
-	c.server.open(h, b)
+	c.server.open(c.listener.Accept(&c.server))
 	c.down.signal(synAck)
 }
 
 func (c *conn) checkIdle() {
-	if idle := c.net.clock.Now() - c.lastActive; idle >= c.net.idleLimit && !c.forgotten {
+	if c.net.clock.Now()-c.lastActive >= c.net.idleLimit {
 		c.forgotten = true
-		if tell := c.net.config.Forgotten; tell != nil {
-			tell(c.up.path.from, c.up.path.to, idle)
-		}
 	}
 }
 

@@ -1,0 +1,86 @@
+package clock
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/kafkasim/kafkasim/internal/timing"
+)
+
+func TestTimersFireByTimeThenInsertion(t *testing.T) {
+	type setting struct {
+		timer int
+		at    time.Duration
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var c Clock
+		var timers [12]Timer
+		var want, got []setting
+		for i := range timers {
+			timers[i].Fire = func() { got = append(got, setting{i, c.Now()}) }
+		}
+		for range rapid.IntRange(0, 60).Draw(t, "settings") {
+			s := setting{rapid.IntRange(0, len(timers)-1).Draw(t, "timer"), time.Duration(rapid.IntRange(0, 6).Draw(t, "at"))}
+			want = slices.DeleteFunc(want, func(o setting) bool { return o.timer == s.timer })
+			if s.at == 6 {
+				c.Stop(&timers[s.timer])
+				continue
+			}
+			c.Set(&timers[s.timer], s.at)
+			want = append(want, s)
+		}
+		for c.Next() != timing.Never {
+			c.Step()
+		}
+		slices.SortStableFunc(want, func(a, b setting) int { return cmp.Compare(a.at, b.at) })
+		if !slices.Equal(got, want) {
+			t.Fatalf("fired %v, want %v", got, want)
+		}
+	})
+}
+
+func TestRankedTimersGoFirst(t *testing.T) {
+	var c Clock
+	var order string
+	timer := func(name string) *Timer { return &Timer{Fire: func() { order += name }} }
+	c.Set(timer("c"), time.Second)
+	c.SetFirst(timer("b"), time.Second, 2)
+	c.SetFirst(timer("a"), time.Second, 1)
+	for range 3 {
+		c.Step()
+	}
+	if order != "abc" {
+		t.Errorf("order = %s", order)
+	}
+}
+
+func TestSkipPassesNeitherATimerNorTheHorizon(t *testing.T) {
+	var c Clock
+	c.Set(&Timer{}, 10*Tick)
+	c.SetHorizon(5 * Tick)
+	if c.Skip(6*Tick) || !c.Skip(5*Tick) {
+		t.Error("the horizon is not the last instant that Skip reaches")
+	}
+	c.SetHorizon(timing.Never)
+	if c.Skip(10*Tick) || !c.Skip(9*Tick) || c.Now() != 9*Tick {
+		t.Error("a timer that was set earlier must go first at its instant")
+	}
+}
+
+func TestStreamsDifferBySeedAndConcern(t *testing.T) {
+	first := func(seed int64, concern ...string) uint64 {
+		stream := Stream(seed, concern...)
+		return stream.Uint64()
+	}
+	draws := []uint64{first(1, "a", "b"), first(2, "a", "b"), first(1, "ab"), first(1, "b", "a")}
+	if draws[0] != first(1, "a", "b") {
+		t.Error("a stream does not repeat")
+	}
+	if slices.Sort(draws); len(slices.Compact(draws)) != 4 {
+		t.Error("two streams begin alike")
+	}
+}

@@ -1,0 +1,112 @@
+package sim_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/kafkasim/kafkasim/scenarios"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// A case passes when, over seeds 1 to 10, each exact line holds on all and each band on at least
+// seven: three recorded runs do not bound a figure that depends on jitter.
+const (
+	conformanceSeeds = 10
+	leastInBand      = 7
+)
+
+// recordedCase is a scenario that was run on real Kafka, with its simulated results for each seed.
+type recordedCase struct {
+	name     string
+	scenario sim.Scenario
+	results  []*sim.Result
+	recorded []*sim.Result // none for a published experiment
+}
+
+// playedCases keeps each case's runs for the several tests that read them.
+var playedCases sync.Map
+
+func casePaths(t *testing.T, folder string, want int) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("testdata", "conformance", folder, "*.yaml"))
+	if err != nil || len(paths) != want {
+		t.Fatalf("found %d cases, want %d (%v)", len(paths), want, err)
+	}
+	return paths
+}
+
+func caseName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".yaml") }
+
+func playCase(t *testing.T, path string) *recordedCase {
+	t.Helper()
+	if c, ok := playedCases.Load(path); ok {
+		return c.(*recordedCase)
+	}
+	s, err := scenarios.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &recordedCase{name: caseName(path), scenario: s}
+	for seed := range int64(conformanceSeeds) {
+		s.Seed = seed + 1
+		c.results = append(c.results, run(t, s))
+	}
+	if data, err := os.ReadFile(strings.TrimSuffix(path, ".yaml") + ".measured.json"); err == nil {
+		var measured struct{ Runs []*sim.Result }
+		if err := json.Unmarshal(data, &measured); err != nil {
+			t.Fatal(err)
+		}
+		c.recorded = measured.Runs
+	}
+	playedCases.Store(path, c)
+	return c
+}
+
+func (c *recordedCase) check(t *testing.T) {
+	t.Helper()
+	for i, line := range c.scenario.Expect {
+		var misses []string
+		for _, r := range c.results {
+			if e := r.Expectations[i]; !e.Passed {
+				misses = append(misses, e.Seen)
+			}
+		}
+		allowed := 0
+		if strings.ContainsAny(line, "<>") {
+			allowed = conformanceSeeds - leastInBand
+		}
+		if len(misses) > allowed {
+			t.Errorf("%s failed on %d of %d seeds: %s", line, len(misses), conformanceSeeds, strings.Join(misses, "; "))
+		}
+	}
+}
+
+func TestRunsRecordedOnRealKafka(t *testing.T) {
+	for _, path := range casePaths(t, "", 53) {
+		t.Run(caseName(path), func(t *testing.T) { playCase(t, path).check(t) })
+	}
+}
+
+// KIP-794 publishes what four partitioners do when one broker is slow.
+func TestSlowBrokerExperimentOfKIP794(t *testing.T) {
+	cases := map[string]*recordedCase{}
+	for _, path := range casePaths(t, "kip-794", 4) {
+		c := playCase(t, path)
+		cases[c.name] = c
+		t.Run(c.name, c.check)
+	}
+	inOrder := 0
+	for seed := range conformanceSeeds {
+		mean := func(name string) float64 { return cases[name].results[seed].LatencyMs.Mean }
+		if mean("sticky-per-batch") > mean("uniform") && mean("uniform") > mean("adaptive") && mean("adaptive") > mean("availability-timeout") {
+			inOrder++
+		}
+	}
+	if inOrder < leastInBand {
+		t.Errorf("the means are in the published order on only %d of %d seeds", inOrder, conformanceSeeds)
+	}
+}
