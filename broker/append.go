@@ -22,20 +22,20 @@ func refused(code wire.ErrorCode, why event.Reason) verdict { return verdict{cod
 // inspect makes the checks that need no log.
 func (p *producePart) inspect() verdict {
 	c := p.client
-	b, request := c.broker, &c.produce.request
+	b := c.broker
 	var err error
 	p.header, err = wire.ParseBatchHeader(p.records)
 	if p.partition, _ = b.cluster.metadata.partition(p.topic, p.index, b.version); c.injected != wire.NoError {
 		return verdict{code: c.injected}
 	}
 	switch h := &p.header; {
-	case err == nil && h.Transactional && request.TransactionID == nil:
+	case err == nil && h.Transactional && c.produce.transactionalID == nil:
 		return refused(wire.TransactionalIDAuthorizationFailed, event.OutsideTransaction)
 	case p.partition == nil:
 		return refused(wire.UnknownTopicOrPartition, event.NoSuchPartition)
 	case err != nil || h.Size() != len(p.records) || h.Codec > wire.Zstd:
 		return refused(wire.InvalidRecord, event.BadBatch)
-	case h.Codec == wire.Zstd && request.Version < produceWithZstd:
+	case h.Codec == wire.Zstd && c.header.Version < produceWithZstd:
 		return refused(wire.UnsupportedCompressionType, event.BadCodec)
 	}
 	return verdict{}
@@ -55,7 +55,7 @@ func (p *producePart) leader() (*replica, verdict) {
 
 // append makes the remaining checks and writes the batch, unless the log has it already.
 func (p *producePart) append() (*replica, verdict) {
-	acks, h := p.client.produce.request.Acks, &p.header
+	acks, h := p.client.produce.acks, &p.header
 	if acks < acksAll || acks > 1 {
 		return nil, refused(wire.InvalidRequiredAcks, event.BadAcks)
 	}

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"time"
@@ -157,7 +158,7 @@ func (c *Client) readNext() {
 // admit reads a frame's header, and closes the connection if the frame cannot be served.
 func (c *Client) admit(frame []byte) bool {
 	var err error
-	if size := len(frame) - wire.SizePrefix; size > c.broker.config.RequestMaxBytes {
+	if size := int(int32(binary.BigEndian.Uint32(frame))); size > c.broker.config.RequestMaxBytes {
 		c.close(event.ClientOversized, fmt.Sprintf("%d bytes", size))
 		return false
 	}

@@ -257,6 +257,7 @@ func (co *coordinator) later(do func()) {
 	co.broker.host.NewTimer(func() {
 		if !co.unloaded {
 			do()
+			co.broker.answerWoken()
 		}
 	}).Reset(co.broker.cluster.now() + coordinatorBackoff)
 }

@@ -73,7 +73,7 @@ type Conn interface {
 	// Peer names the client in events.
 	Peer() string
 	// Read takes the next whole frame out of the receive buffer and says when its last byte
-	// arrived. It returns nil if there is none.
+	// arrived. It returns nil if there is none. Of a frame whose size is out of bounds, the size will do.
 	Read() (frame []byte, arrived time.Duration)
 	// Unread counts the whole frames in the receive buffer.
 	Unread() int

@@ -40,6 +40,14 @@ func (m *metadata) topic(name string, version int) *topic {
 	return t
 }
 
+// intern returns a topic's name as a string, without allocating if there has ever been such a topic.
+func (m *metadata) intern(name []byte) string {
+	if t := m.byName[string(name)]; t != nil {
+		return t.name
+	}
+	return string(name)
+}
+
 // partition finds a partition and its state as of a version.
 func (m *metadata) partition(topic string, index int32, version int) (*partition, *partitionState) {
 	t := m.topic(topic, version)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -16,12 +16,21 @@ import (
 
 // produceCall is the Produce request in hand. Its memory serves the connection's next one too.
 type produceCall struct {
-	request      kmsg.ProduceRequest // its strings and bytes point into the frame
+	transactionalID []byte // nil if null; it points into the frame, as the batches do
+	acks            int16
+	timeoutMillis   int32
+	topics          []producedTopic
+
 	response     kmsg.ProduceResponse
 	answers      []kmsg.ProduceResponseTopicPartition
 	parts        []producePart // in the request's order
 	undecided    int
 	verification *verification
+}
+
+type producedTopic struct {
+	name  string
+	parts int
 }
 
 // producePart is one partition's batch and what became of it.
@@ -53,36 +62,57 @@ const acksAll = -1
 const (
 	produceWithV2Batches       = 3
 	produceWithZstd            = 7
+	produceWithTags            = 9
 	produceWithAbortableErrors = 11
 )
 
 func (c *Client) handleProduce() error {
 	call := &c.produce
-	request := &call.request
-	if request.Version = c.header.Version; request.Version < produceWithV2Batches {
-		return errors.New("only record batches in format v2 are served")
-	}
-	if err := request.UnsafeReadFrom(c.body); err != nil {
+	if err := call.decode(c); err != nil {
 		return err
 	}
-	if request.Acks != 0 { // a client without acks has no reason to stay
+	if call.acks != 0 { // a client without acks has no reason to stay
 		c.noteIfLate()
 	}
-	call.parts = call.parts[:0]
-	for i := range request.Topics {
-		t := &request.Topics[i]
-		for j := range t.Partitions {
-			call.parts = append(call.parts, producePart{})
-			part := &call.parts[len(call.parts)-1]
-			part.client, part.topic, part.index, part.records = c, t.Topic, t.Partitions[j].Partition, t.Partitions[j].Records
-			part.firstNumber, part.appendTime = -1, -1
-			part.verdict = part.inspect()
-		}
+	for i := range call.parts {
+		call.parts[i].verdict = call.parts[i].inspect()
 	}
-	if request.TransactionID == nil || !c.verify() {
+	if call.transactionalID == nil || !c.verify() {
 		c.appendAll()
 	}
 	return nil
+}
+
+// decode reads the request in hand. kmsg would allocate for every request, and as much as a
+// malformed one's counts ask for.
+func (call *produceCall) decode(c *Client) error {
+	if c.header.Version < produceWithV2Batches {
+		return errors.New("only record batches in format v2 are served")
+	}
+	r := fieldReader{kbin.Reader{Src: c.body}, c.header.Version >= produceWithTags}
+	call.transactionalID, call.acks, call.timeoutMillis = r.text(), r.Int16(), r.Int32()
+	call.parts, call.topics = call.parts[:0], call.topics[:0]
+	for topics := r.count(); topics > 0 && r.Ok(); topics-- {
+		name, partitions := r.text(), r.count()
+		if max(len(call.topics), len(call.parts)+partitions) > MaxPartitions {
+			return errors.New("it names more partitions than a cluster can have")
+		}
+		if name == nil {
+			return errors.New("a topic has no name")
+		}
+		topic := c.broker.cluster.metadata.intern(name)
+		call.topics = append(call.topics, producedTopic{topic, partitions})
+		for ; partitions > 0 && r.Ok(); partitions-- {
+			call.parts = append(call.parts, producePart{})
+			p := &call.parts[len(call.parts)-1]
+			p.client, p.topic, p.firstNumber, p.appendTime = c, topic, -1, -1
+			p.index, p.records = r.Int32(), r.bytes()
+			r.skipTags()
+		}
+		r.skipTags()
+	}
+	r.skipTags()
+	return r.Complete()
 }
 
 func (c *Client) appendAll() {
@@ -100,7 +130,7 @@ func (c *Client) appendAll() {
 			continue
 		}
 		r.advance(0)
-		if call.request.Acks == acksAll {
+		if call.acks == acksAll {
 			part.await(r)
 		}
 	}
@@ -108,7 +138,7 @@ func (c *Client) appendAll() {
 	if call.undecided--; call.undecided == 0 {
 		c.answerProduce()
 	} else {
-		c.wait.after(timing.Millis(int64(max(call.request.TimeoutMillis, 0))))
+		c.wait.after(timing.Millis(int64(max(call.timeoutMillis, 0))))
 	}
 }
 
@@ -156,7 +186,7 @@ func (c *Client) answerProduce() {
 	}
 	c.throttle = c.broker.throttle(c.clientID, len(c.frame)-wire.SizePrefix)
 	switch {
-	case call.request.Acks != 0:
+	case call.acks != 0:
 		c.buildProduceResponse()
 		c.reportOutcomes(c.write(&call.response, first, 40*len(call.parts)))
 	case c.dropped:
@@ -170,17 +200,16 @@ func (c *Client) answerProduce() {
 func (c *Client) buildProduceResponse() {
 	call := &c.produce
 	response := &call.response
-	response.Version, response.ThrottleMillis = call.request.Version, int32(c.throttle.Milliseconds())
+	response.Version, response.ThrottleMillis = c.header.Version, int32(c.throttle.Milliseconds())
 	response.Topics, response.Brokers = response.Topics[:0], response.Brokers[:0]
 	call.answers = slices.Grow(call.answers[:0], len(call.parts))[:len(call.parts)]
 	for i := range call.parts {
 		call.parts[i].answer(&call.answers[i])
 	}
 	answers := call.answers
-	for i := range call.request.Topics {
-		t := &call.request.Topics[i]
-		response.Topics = append(response.Topics, kmsg.ProduceResponseTopic{Topic: t.Topic, Partitions: answers[:len(t.Partitions)]})
-		answers = answers[len(t.Partitions):]
+	for _, t := range call.topics {
+		response.Topics = append(response.Topics, kmsg.ProduceResponseTopic{Topic: t.name, Partitions: answers[:t.parts]})
+		answers = answers[t.parts:]
 	}
 }
 
@@ -209,13 +238,8 @@ func (p *producePart) answer(a *kmsg.ProduceResponseTopicPartition) {
 }
 
 func (p *producePart) emit(e event.Event) {
-	if p.partition != nil {
-		e.Topic = p.partition.topic.name
-	} else {
-		e.Topic = strings.Clone(p.topic)
-	}
 	h := &p.header
-	e.Partition, e.Record, e.Count, e.Bytes = p.index, p.firstNumber, int(h.Count), len(p.records)
+	e.Topic, e.Partition, e.Record, e.Count, e.Bytes = p.topic, p.index, p.firstNumber, int(h.Count), len(p.records)
 	e.ProducerID, e.ProducerEpoch, e.Sequence = h.ProducerID, h.ProducerEpoch, h.BaseSequence
 	p.client.emit(e)
 }
@@ -245,7 +269,7 @@ func (c *Client) reportOutcomes(answered bool) {
 			continue
 		case p.code != wire.NoError:
 			e.Kind, e.Code, e.Reason = event.ProduceFailed, int16(p.code), p.why
-		case c.produce.request.Acks == acksAll:
+		case c.produce.acks == acksAll:
 			e.Reason = event.OnAllInSync
 		}
 		p.emit(e)

@@ -2,7 +2,6 @@ package broker
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/wire"
@@ -49,7 +48,7 @@ func (c *Client) verify() bool {
 	if checks == nil {
 		return false
 	}
-	id := strings.Clone(*call.request.TransactionID)
+	id := string(call.transactionalID)
 	v := &verification{client: c, coordinator: b.coordinatorOf(id), id: id, checks: checks}
 	call.verification = v
 	c.begin(event.AwaitingVerification)
@@ -115,7 +114,7 @@ func (c *Client) verified() {
 			p.verdict = refused(wire.InvalidProducerEpoch, event.OldProducerEpoch)
 		case wire.TransactionAbortable, wire.InvalidProducerIDMapping:
 			p.verdict = refused(check.code, event.OutsideTransaction)
-			if check.code == wire.TransactionAbortable && call.request.Version < produceWithAbortableErrors {
+			if check.code == wire.TransactionAbortable && c.header.Version < produceWithAbortableErrors {
 				p.code = wire.InvalidTxnState
 			}
 		default:

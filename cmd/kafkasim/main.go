@@ -59,6 +59,7 @@ its limit; 2 for bad input or usage.`,
 	root.AddCommand(
 		newPlayCommand(),
 		newRunCommand(),
+		newServeCommand(),
 		newCheckCommand(),
 		newHuntCommand(),
 		newSweepCommand(),

@@ -1,0 +1,121 @@
+// Package simtest starts a simulated Kafka cluster on free loopback ports, for Go tests of
+// applications that use any Kafka client. The test brings about the faults: leader changes, lost
+// replies, crashes, data loss.
+//
+// The cluster runs by the wall clock. It serves producers, with idempotence and transactions, and
+// consumers that assign their own partitions; it has no consumer groups.
+package simtest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/live"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+type (
+	// Report counts the records that brokers acknowledged (Acknowledged) and those of them that no
+	// log holds at the end (Lost), and lists the latter (Losses).
+	Report = live.Report
+	// Loss is a run of acknowledged offsets, First to Last, that a partition has lost.
+	Loss = live.Loss
+)
+
+// Cluster is a running cluster. Its methods may be called from any goroutine.
+type Cluster struct {
+	server *live.Server
+	close  func() Report
+}
+
+// Start starts the scenario's cluster, topics and timeline, and closes them when the test ends.
+// The zero scenario is three brokers that create topics on demand. A mistake in it fails the test.
+func Start(t testing.TB, s sim.Scenario) *Cluster {
+	t.Helper()
+	server, err := live.Listen(s, live.ServerOptions{})
+	if err != nil {
+		t.Fatalf("simtest: %v", err)
+	}
+	var pacer sync.WaitGroup
+	pacer.Go(func() { _ = server.Play(context.Background()) }) // only a context can fail it
+	c := &Cluster{server: server, close: sync.OnceValue(func() Report {
+		defer pacer.Wait()
+		return server.Close()
+	})}
+	t.Cleanup(func() { c.Close() })
+	return c
+}
+
+// Addresses are the brokers' hosts and ports, in the order of their ids.
+func (c *Cluster) Addresses() []string { return c.server.Addresses() }
+
+// Bootstrap is the value for bootstrap.servers.
+func (c *Cluster) Bootstrap() string { return strings.Join(c.Addresses(), ",") }
+
+// Do adds an entry to the timeline, whose At counts from the cluster's start. For one that is due
+// at once, Do returns when it has taken effect and the brokers have heard of it, or says why it
+// could not.
+func (c *Cluster) Do(a sim.Action) error {
+	if due, err := c.enter(a); err != nil || !due {
+		return err
+	}
+	// A broker that is cut off or paused will not hear, so the wait has a limit.
+	for limit := time.Now().Add(metadataPatience); time.Now().Before(limit); time.Sleep(time.Millisecond) {
+		if !slices.ContainsFunc(c.View().Brokers, func(b broker.BrokerView) bool { return b.MetadataLag > 0 }) {
+			break
+		}
+	}
+	return nil
+}
+
+const metadataPatience = 250 * time.Millisecond
+
+// enter adds the action and, if it is due, plays the instant at which it fires.
+func (c *Cluster) enter(a sim.Action) (due bool, err error) {
+	if err := live.CheckServable(a); err != nil {
+		return false, err
+	}
+	c.server.Inspect(func(w *sim.World) {
+		due = a.On == nil && a.At <= w.Now()
+		if err = w.Act(a); err != nil || !due {
+			return
+		}
+		entry := len(w.Scenario().Timeline) - 1
+		defer w.Watch([]sim.EventKind{event.ActionSkipped}, func(e *sim.Event) {
+			if e.Count == entry {
+				err = errors.New(e.Text)
+			}
+		})()
+		_ = w.RunUntil(context.Background(), w.Now()+time.Microsecond) // only a context can fail it
+	})
+	return due, err
+}
+
+// Leader returns the id of a partition's leader as the controller has it, or -1 if it has none.
+func (c *Cluster) Leader(topic string, partition int32) (id int32) {
+	c.server.Inspect(func(w *sim.World) { id = w.Cluster().Leader(topic, partition) })
+	return id
+}
+
+// View describes the brokers, their clients and each partition's replicas as they are now.
+func (c *Cluster) View() (v broker.View) {
+	c.server.Inspect(func(w *sim.World) { v = w.Cluster().View() })
+	return v
+}
+
+// Watch calls see for each later event of the given kinds, until stop is called. The cluster stands
+// still meanwhile, so see must not block or call the cluster.
+func (c *Cluster) Watch(kinds []sim.EventKind, see func(*sim.Event)) (stop func()) {
+	return c.server.Watch(kinds, see)
+}
+
+// Close hangs up on all clients, heals every fault and reports what was acknowledged and then
+// lost. Further calls give the same report.
+func (c *Cluster) Close() Report { return c.close() }
