@@ -103,7 +103,8 @@ func Parse(content string) (*File, error) {
 	case strings.TrimSpace(content) == "":
 		return nil, errorAt(0, "the file is empty")
 	case strings.Contains(content, "\x00"):
-		return nil, errorAt(0, "this is not text, or it is UTF-16 without a byte order mark; save it as UTF-8")
+		before, _, _ := strings.Cut(content, "\x00")
+		return nil, errorAt(1+strings.Count(before, "\n"), "a NUL byte: this is not text, or it is UTF-16 without a byte order mark; save it as UTF-8")
 	}
 	f := &File{Properties: map[string]string{}, Lines: map[string]int{}}
 	if err := f.read(content); err != nil {

@@ -20,6 +20,7 @@ var (
 	yamlKey = regexp.MustCompile(`^(- )?["']?[\w.\[\]-]+["']?:( |$)`)
 	// Maven fills these in before Spring sees the file, and YAML cannot start a value with @.
 	mavenPlaceholder = regexp.MustCompile(`(?m): +(@[\w.-]+@) *$`)
+	tabIndent        = regexp.MustCompile(`(?m)^ *\t`)
 	yamlErrorPlace   = regexp.MustCompile(`^yaml: (?:line (\d+): )?([^'"` + "`" + `]*)`)
 )
 
@@ -57,7 +58,7 @@ func readYAML(content string) ([][]entry, error) {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, yamlError(err)
+			return nil, yamlError(err, content)
 		}
 		flat.entries = nil
 		if err := flat.walk("", &root, root.Line, 0); err != nil {
@@ -83,11 +84,14 @@ func withoutTitle(content string) string {
 }
 
 // yamlError keeps the parser's message up to the first thing that it quotes from the file.
-func yamlError(err error) error {
+func yamlError(err error, content string) error {
 	e := &Error{Message: "not valid YAML"}
 	if m := yamlErrorPlace.FindStringSubmatch(err.Error()); m != nil {
 		_, _ = fmt.Sscan(m[1], &e.Line) // stays 0 if the parser names none
 		e.Message += ": " + strings.TrimSpace(m[2])
+	}
+	if tabIndent.MatchString(content) {
+		e.Message += "; YAML is indented with spaces, and this file has tabs"
 	}
 	return e
 }

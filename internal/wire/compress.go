@@ -2,12 +2,12 @@ package wire
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"io"
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
@@ -15,7 +15,7 @@ import (
 
 // A compressor's tables cost far more to build than a batch does to compress.
 var (
-	gzipWriters  [gzip.BestCompression - gzip.HuffmanOnly + 1]sync.Pool
+	gzipWriters  [gzip.BestCompression + 1]sync.Pool
 	gzipReaders  sync.Pool
 	lz4Readers   sync.Pool
 	zstdEncoders [zstd.SpeedBestCompression + 1]sync.Pool
@@ -35,21 +35,13 @@ func pooled[T any](pool *sync.Pool, build func() (*T, error)) *T {
 	return v
 }
 
+// compressGzip uses the standard library, whose levels give the sizes of Java's zlib.
 func compressGzip(dst, src []byte, level int) []byte {
 	if level < gzip.BestSpeed || level > gzip.BestCompression {
 		level = 6 // what zlib takes -1 for
 	}
-	if out := gzipAt(dst, src, level); len(out)-len(dst) < len(src) {
-		return out
-	}
-	// This deflate stores a block without repeats as it is, where zlib still codes its letters.
-	return gzipAt(dst, src, gzip.HuffmanOnly)
-}
-
-func gzipAt(dst, src []byte, level int) []byte {
-	pool := &gzipWriters[level-gzip.HuffmanOnly]
-	w := pooled(pool, func() (*gzip.Writer, error) { return gzip.NewWriterLevel(nil, level) })
-	defer pool.Put(w)
+	w := pooled(&gzipWriters[level], func() (*gzip.Writer, error) { return gzip.NewWriterLevel(nil, level) })
+	defer gzipWriters[level].Put(w)
 	out := bytes.NewBuffer(dst)
 	w.Reset(out)
 	_, _ = w.Write(src) // a bytes.Buffer takes every write
