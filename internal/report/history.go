@@ -41,7 +41,7 @@ type moment struct {
 // WatchHistory records the world's history as it runs. When it has ended, call [History.Audit].
 func WatchHistory(w *sim.World) *History {
 	h := &History{width: 125 * time.Microsecond}
-	w.Watch([]sim.EventKind{event.SendCalled, event.CallbackSucceeded, event.CallbackFailed, event.SendFailed, event.BatchRetried}, h.count)
+	w.Watch([]sim.EventKind{event.SendCalled, event.BatchReleased, event.CallbackFailed, event.SendFailed, event.BatchRetried}, h.count)
 	w.Watch(event.Kinds(event.Notice), h.note)
 	return h
 }
@@ -69,12 +69,14 @@ func (h *History) count(e *sim.Event) {
 	switch now := h.at(e.At); e.Kind {
 	case event.SendCalled:
 		now.sent++
-	case event.CallbackSucceeded:
-		now.acked++
-		then := h.at(e.At - e.Wait)
-		then.timed++
-		then.totalLatency += e.Wait.Seconds()
-		then.longest = max(then.longest, e.Wait)
+	case event.BatchReleased:
+		now.acked += int64(len(e.Latencies))
+		for _, latency := range e.Latencies {
+			then := h.at(e.At - latency)
+			then.timed++
+			then.totalLatency += latency.Seconds()
+			then.longest = max(then.longest, latency)
+		}
 	case event.BatchRetried:
 		now.retried += int64(e.Count)
 	default:
@@ -91,12 +93,14 @@ func (h *History) note(e *sim.Event) {
 		return
 	}
 	_, tone := markOf(e)
-	h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, Cell{e.Describe(), tone}})
+	words := Cell{e.Describe(), tone}
 	if e.Kind == event.ActionFired {
 		label := "(" + strconv.Itoa(len(h.marks)+1) + ")"
 		h.marks = append(h.marks, Mark{From: e.At.Seconds(), To: (e.At + e.Wait).Seconds(), Label: label})
-		h.faults = append(h.faults, Fact{label, Cell{Text: "at " + text.Duration(e.At) + ", " + e.Text}})
+		h.faults = append(h.faults, Fact{label, Cell{Text: "at " + text.Duration(e.At) + ", " + words.Text}})
+		words.Text = label + " " + words.Text
 	}
+	h.moments = append(h.moments, moment{e.At, e.Kind, e.Source, words})
 }
 
 // mostTold keeps a retry loop from pushing an election off the page.

@@ -37,7 +37,7 @@ func (run *Run) Page() (*Page, error) {
 		}
 	}
 	add(len(r.Expectations) > 0, Section{Title: "Expectations", Table: expectationsTable(r)})
-	add(r.Sent > 0, Section{Title: "Over time", Facts: run.History.faults[:min(len(run.History.faults), mostListed)], Charts: run.History.charts(r.DurationMs / 1000)})
+	add(r.Sent > 0, run.History.overTime(r.DurationMs/1000))
 	add(true, Section{Title: "Outcome", Facts: run.Facts()})
 	add(len(run.History.moments) > 0, Section{Title: "What happened", Table: run.History.story()})
 	add(len(r.Producers) > 1, Section{Title: "Producers", Table: run.producersTable(mostRows)})
@@ -87,7 +87,15 @@ func (h *History) story() Table {
 	return table
 }
 
-// charts shows the run up to end, in seconds.
+// overTime shows the run up to end, in seconds.
+func (h *History) overTime(end float64) Section {
+	section := Section{Title: "Over time", Facts: h.faults, Charts: h.charts(end)}
+	if len(h.faults) > mostListed {
+		section.Facts, section.Text = nil, `The numbers above the charts are those of the faults under "What happened".`
+	}
+	return section
+}
+
 func (h *History) charts(end float64) []Chart {
 	h.at(time.Duration(end * float64(time.Second)))
 	width := h.width.Seconds()

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (t *Terminal) Summary(run *Run) {
 
 func timelineFacts(s sim.Scenario) []Fact {
 	var lines []string
-	for _, a := range s.Timeline {
+	for _, a := range slices.SortedStableFunc(slices.Values(s.Timeline), func(a, b sim.Action) int { return cmp.Compare(a.At, b.At) }) {
 		line := "at " + text.Duration(a.At) + ", " + a.String()
 		if a.On != nil {
 			line = "on " + a.On.Event + ", " + a.String()

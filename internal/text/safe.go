@@ -14,7 +14,7 @@ import (
 // Safe returns s as one line that cannot move the cursor or reorder what follows it. Control
 // characters, line breaks and bytes that are not UTF-8 appear as Go escapes, such as \x1b.
 func Safe(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, IsControl) {
+	if printableASCII(s) {
 		return s
 	}
 	var b strings.Builder
@@ -52,7 +52,22 @@ func IsControl(r rune) bool {
 func Quote(s string) string { return `"` + Truncate(Safe(s), 80) + `"` }
 
 // Width is the number of terminal cells that s takes.
-func Width(s string) int { return uniseg.StringWidth(s) }
+func Width(s string) int {
+	if printableASCII(s) {
+		return len(s)
+	}
+	return uniseg.StringWidth(s)
+}
+
+// printableASCII spares nearly all text the tables of Unicode.
+func printableASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // Truncate cuts s to at most width cells, ending it with an ellipsis if anything was cut.
 func Truncate(s string, width int) string {
