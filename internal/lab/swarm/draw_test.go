@@ -25,7 +25,7 @@ type drawing struct {
 func draw(seed int64, run int) sim.Scenario {
 	d := &drawing{Dice: lab.NewDice(seed, run)}
 	d.pace = lab.Pick(d.Dice, 300*ms, time.Second, time.Second, 3*time.Second, 20*time.Second)
-	d.s = sim.Scenario{Name: fmt.Sprintf("swarm-%d-%d", seed, run), Seed: d.Int64N(1 << 30), Limit: 6 * time.Hour}
+	d.s = sim.Scenario{Name: fmt.Sprintf("swarm-%d-%d", seed, run), Seed: d.Int64N(1 << 30), Limit: time.Hour}
 	d.cluster()
 	for i := range lab.Pick(d.Dice, 1, 1, 2) {
 		d.s.Topics = append(d.s.Topics, d.topic("t"+strconv.Itoa(i+1)))

@@ -9,6 +9,9 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 )
 
+// mostPartitions is what the largest topic has after add_partitions.
+const mostPartitions = 8
+
 // notWritten lists, by API, errors that a broker gives only for a request that it has not applied.
 var notWritten = map[string][]string{
 	"Produce": {
@@ -60,10 +63,13 @@ var faults = append(lab.Faults(),
 			{At: t.For/2 + t.Within(t.For), Do: sim.Heal},
 		}
 	}},
+	// A client may have had the topic created meanwhile, with one partition. A transaction waits for
+	// ever for a partition that is gone, so the topic is then grown past any size that it had.
 	lab.Fault{Name: "recreate", Draw: func(t lab.Turn) []sim.Action {
 		return []sim.Action{
 			{Do: sim.DeleteTopic, Topic: t.Topic.Name},
 			{At: t.For, Do: sim.CreateTopic, Topic: t.Topic.Name, Partitions: t.Spread(1, 5), Replication: t.Topic.Replication},
+			{At: 2 * t.For, Do: sim.AddPartitions, Topic: t.Topic.Name, Partitions: mostPartitions},
 		}
 	}},
 	lab.One("alter", "", func(t lab.Turn) sim.Action {
@@ -98,13 +104,34 @@ func (d *drawing) timeline() {
 	for range d.Between(1, 2) {
 		d.s.Timeline = append(d.s.Timeline, g.Schedule(d.Dice)...)
 	}
-	// A client that knows only dead addresses never learns better ones unless it goes back to its
-	// bootstrap list. No heal helps it, so its operator gives up on it.
-	if slices.ContainsFunc(d.s.Timeline, func(a sim.Action) bool { return a.Do == sim.Advertise || a.Do == sim.ChangeAddress }) {
-		for _, p := range d.s.Producers {
-			if !configOf(p).Rebootstrap {
-				d.s.Timeline = append(d.s.Timeline, sim.Action{At: 6 * d.pace, Do: sim.Close, Producer: p.Name, Timeout: &d.pace})
-			}
+	for _, p := range d.s.Producers {
+		if strandable(d.s, p) {
+			d.s.Timeline = append(d.s.Timeline, sim.Action{At: 6 * d.pace, Do: sim.Close, Producer: p.Name, Timeout: &d.pace})
 		}
 	}
+}
+
+// strandable is true of a client that may be left with only dead addresses. It never learns better
+// ones unless it goes back to its bootstrap list. No heal helps it, so its operator gives up on it.
+func strandable(s sim.Scenario, p sim.Producer) bool {
+	return slices.ContainsFunc(s.Timeline, func(a sim.Action) bool { return a.Do == sim.Advertise || a.Do == sim.ChangeAddress }) &&
+		!configOf(p).Rebootstrap
+}
+
+// heals keeps shrinking from turning a hang that is a bug into one that is not.
+func heals(s sim.Scenario) bool {
+	has := func(do sim.ActionKind, after time.Duration, is func(sim.Action) bool) bool {
+		return slices.ContainsFunc(s.Timeline, func(a sim.Action) bool { return a.Do == do && a.At > after && is(a) })
+	}
+	for _, deletion := range s.Timeline {
+		regrown := func(a sim.Action) bool {
+			return a.Topic == deletion.Topic && has(sim.AddPartitions, a.At, func(b sim.Action) bool { return b.Topic == a.Topic && b.Partitions == mostPartitions })
+		}
+		if deletion.Do == sim.DeleteTopic && !has(sim.CreateTopic, deletion.At, regrown) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.Producers, func(p sim.Producer) bool {
+		return strandable(s, p) && !has(sim.Close, -1, func(a sim.Action) bool { return a.Producer == p.Name && a.Timeout != nil })
+	})
 }

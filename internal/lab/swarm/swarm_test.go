@@ -1,6 +1,7 @@
 package swarm
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"iter"
@@ -44,7 +45,13 @@ func TestSwarm(t *testing.T) {
 
 // shrink returns the evidence and the scenario's file.
 func shrink(t *testing.T, s sim.Scenario, symptom lab.Symptom) string {
-	s = lab.Shrink(t.Context(), s, judge, symptom, lab.SimplerTimeline(0, 0), simplerSetUp)
+	fairJudge := func(ctx context.Context, s sim.Scenario) ([]lab.Symptom, error) {
+		if s.Validate() != nil || symptom == endless && !heals(s) {
+			return nil, nil
+		}
+		return judge(ctx, s)
+	}
+	s = lab.Shrink(t.Context(), s, fairJudge, symptom, lab.SimplerTimeline(0, 0), simplerSetUp)
 	v, _ := examine(s)
 	s.About = v[symptom]
 	file, err := scenarios.Marshal(s)
