@@ -47,6 +47,14 @@ var faults = append(lab.Faults(),
 			event.ISRProposed, event.CoordinatorLogged, event.MarkerAppended, event.WriteVerified, event.RequestRead)
 		return sim.Action{Do: lab.Pick(t.Dice, sim.Crash, sim.Pause, sim.Stop), For: t.For, On: &sim.Trigger{Event: kind.String(), Nth: t.Spread(1, 8)}}
 	}),
+	// One request is held up while its retry passes it on a new connection.
+	lab.One("straggler", "", func(t lab.Turn) sim.Action {
+		on := &sim.Trigger{Event: event.RequestSent.String(), API: lab.Pick(t.Dice, "Produce", "EndTxn", "EndTxn", "AddPartitionsToTxn")}
+		return sim.Action{Do: sim.Slow, On: on, By: sim.Fixed(500*ms + t.For), For: 50 * ms}
+	}),
+	lab.One("tight quota", "", func(t lab.Turn) sim.Action {
+		return sim.Action{Do: sim.Quota, ProducerByteRate: int64(t.Spread(50, 1000)), For: t.For}
+	}),
 	lab.One("flapping", "", func(t lab.Turn) sim.Action {
 		a := lab.Pick(t.Dice, sim.Action{Do: sim.MoveLeader, Partition: t.Partition()}, sim.Action{Do: sim.Disconnect, LeaderOf: t.Partition()})
 		a.Every, a.Times = t.Span(5*ms, t.For), t.Between(2, 6)

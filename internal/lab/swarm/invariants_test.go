@@ -11,6 +11,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/sim"
+	"github.com/kafkasim/kafkasim/sim/audit"
 )
 
 // The guarantees, each named by its breach.
@@ -112,14 +113,28 @@ func (v verdict) checkProducer(wit *witness, view sim.AppView) {
 	}
 }
 
-// written is an acknowledged record, with its places in the final logs.
+// written is a record, with its places in the final logs.
 type written struct {
 	*record
-	sim.Fate
+	number int
+	copies []sim.Copy
+}
+
+// copiesOf reads the final logs once, where asking for each record's fate would read them each time.
+func copiesOf(w *sim.World, records int) [][]sim.Copy {
+	copies := make([][]sim.Copy, records)
+	for log := range w.Cluster().Logs() {
+		for batch, visible := range (audit.Log{Stable: log.LastStable, Batches: log.Batches(0)}).Read() {
+			for i, n := range batch.Numbers {
+				copies[n] = append(copies[n], sim.Copy{Topic: log.Topic, Partition: log.Partition, Offset: batch.Offset + int64(i), Visible: visible})
+			}
+		}
+	}
+	return copies
 }
 
 func (r written) visible() bool {
-	return slices.ContainsFunc(r.Copies, func(c sim.Copy) bool { return c.Visible })
+	return slices.ContainsFunc(r.copies, func(c sim.Copy) bool { return c.Visible })
 }
 
 // checkRecords holds for producers with acks=all, given clean elections and no power loss.
@@ -130,23 +145,22 @@ func (v verdict) checkRecords(wit *witness, w *sim.World) {
 		transaction int
 	}
 	partitions, transactions := map[group][]written{}, map[group][]written{}
-	for number := range wit.records {
-		r := written{record: &wit.records[number]}
+	for number, copies := range copiesOf(w, len(wit.records)) {
+		r := written{&wit.records[number], number, copies}
 		if r.app == nil || r.app.config.Acks != -1 || wit.deleted[r.topic] {
 			continue
 		}
-		r.Fate, _ = w.Record(int64(number))
-		if r.Lost || r.acked && len(r.Copies) == 0 {
-			v.note(lost, "record %d of %s was acknowledged at %v", number, r.partition, r.DoneAt)
+		if r.acked && len(r.copies) == 0 {
+			v.note(lost, "record %d of %s was acknowledged", number, r.partition)
 		}
 		// To Kafka, a second send() of the same data is another record.
 		if r.sends > 1 {
 			continue
 		}
-		if r.app.config.EnableIdempotence && len(r.Copies) > 1 {
-			v.note(cmp.Or(excuse(r), duplicated), "record %d is at %v", number, r.Copies)
+		if r.app.config.EnableIdempotence && len(r.copies) > 1 {
+			v.note(cmp.Or(excuse(r), duplicated), "record %d is at %v", number, r.copies)
 		}
-		if !r.acked || r.ghosts > 0 || len(r.Copies) == 0 {
+		if !r.acked || r.ghosts > 0 || len(r.copies) == 0 {
 			continue
 		}
 		if r.app.config.EnableIdempotence || r.app.config.MaxInFlight == 1 {
@@ -168,13 +182,13 @@ func (v verdict) checkRecords(wit *witness, w *sim.World) {
 
 // checkOrder goes by the order of appends, which is the only order that two threads' records have.
 func (v verdict) checkOrder(records []written) {
-	slices.SortFunc(records, func(a, b written) int { return cmp.Compare(a.Copies[0].Offset, b.Copies[0].Offset) })
+	slices.SortFunc(records, func(a, b written) int { return cmp.Compare(a.copies[0].Offset, b.copies[0].Offset) })
 	newest := records[0]
 	for _, r := range records[1:] {
 		if r.order > newest.order {
 			newest = r
 		} else {
-			v.note(cmp.Or(excuse(r), excuse(newest), reordered), "record %d lies behind %d in %s", r.Number, newest.Number, r.partition)
+			v.note(cmp.Or(excuse(r), excuse(newest), reordered), "record %d lies behind %d in %s", r.number, newest.number, r.partition)
 		}
 	}
 }
@@ -187,11 +201,11 @@ func (v verdict) checkTransaction(records []written, told ending) {
 			continue
 		}
 		symptom := torn
-		if r.app.lateEndTxn {
+		if r.app.lateEndTxn[r.transaction] {
 			symptom = lateRequest
 		}
-		v.note(symptom, "in transaction %d of %s (ending %d, from record %d), record %d has visible=%t",
-			r.transaction, r.Producer, told, first.Number, r.Number, !want)
+		v.note(symptom, "in transaction %d (ending %d, from record %d), record %d has visible=%t",
+			r.transaction, told, first.number, r.number, !want)
 	}
 }
 
@@ -201,7 +215,7 @@ func excuse(r written) lab.Symptom {
 		return slices.ContainsFunc(r.batches, func(b int64) bool { return batches[b] })
 	}
 	switch {
-	case r.app.firstMissed[r.partition]:
+	case r.order < r.app.overtaken[r.partition]:
 		return refusedFirstBatch
 	case in(r.app.renumbered):
 		return renumberedBatch

@@ -22,11 +22,13 @@ type app struct {
 	transactions []ending
 	mostInFlight int
 
-	requests    map[int32][]int64 // the batches of each Produce request
-	late        map[int64]bool    // batches in a request that was handled late
-	lateEndTxn  bool
-	renumbered  map[int64]bool
-	firstMissed map[string]bool // partitions that took a later batch before the first
+	requests   map[int32][]int64 // the batches of each Produce request
+	late       map[int64]bool    // batches in a request that was handled late
+	lateEndTxn map[int]bool      // transactions that were open when an EndTxn was handled late
+	renumbered map[int64]bool
+	// overtaken holds, for a partition that took a later batch for the producer's first, that batch's
+	// place in the order of appends.
+	overtaken map[string]int
 }
 
 // ending is what the application was told about a transaction.
@@ -65,7 +67,7 @@ func watch(w *sim.World, s sim.Scenario) *witness {
 	for _, p := range s.Producers {
 		wit.apps[p.Name] = &app{
 			config: configOf(p), requests: map[int32][]int64{},
-			late: map[int64]bool{}, renumbered: map[int64]bool{}, firstMissed: map[string]bool{},
+			late: map[int64]bool{}, renumbered: map[int64]bool{}, overtaken: map[string]int{}, lateEndTxn: map[int]bool{},
 		}
 	}
 	w.Watch([]sim.EventKind{event.SendCalled, event.RecordAppended, event.SendFailed, event.CallbackSucceeded, event.CallbackFailed}, wit.seeRecord)
@@ -129,9 +131,11 @@ func (wit *witness) seeCluster(e *sim.Event) {
 	case event.LeaderElected:
 		wit.unclean = wit.unclean || e.Reason == event.UncleanElection
 	case event.FirstBatchSkipped:
-		a.firstMissed[e.TopicPartition()] = true
+		a.overtaken[e.TopicPartition()] = max(a.overtaken[e.TopicPartition()], wit.records[e.Record].order)
 	case event.RequestHandledLate:
-		a.lateEndTxn = a.lateEndTxn || e.API == kmsg.EndTxn.Int16()
+		if e.API == kmsg.EndTxn.Int16() {
+			a.lateEndTxn[len(a.transactions)] = true
+		}
 		for _, batch := range a.requests[e.Correlation] {
 			a.late[batch] = true
 		}
