@@ -9,8 +9,12 @@ import (
 	"github.com/kafkasim/kafkasim/tui/widget"
 )
 
-// twoPages is the width from which the first page stays in sight beside the others.
-const twoPages = 140
+// From this width the first page stays in sight beside the others, and from this height the second
+// stays above the rest.
+const (
+	twoPagesWidth    = 140
+	threePagesHeight = 30
+)
 
 // sheet is the window of an inspector: pages under tabs.
 type sheet struct {
@@ -21,7 +25,7 @@ type sheet struct {
 	// as it was found, since a live run would soon forget it.
 	follows bool
 
-	current, second int // the page with the focus, and the one shown beside the first
+	current, latest int // the page with the focus, and the one that fills the last pane
 	made            history.Version
 	at              string
 }
@@ -50,13 +54,11 @@ type rows struct {
 }
 
 func (in Inspectors) open(title string, follows bool, pages ...*page) {
-	in.shell.Open(&sheet{Inspectors: in, title: title, pages: pages, follows: follows, second: 1, at: ui.Clock(in.now())})
+	in.shell.Open(&sheet{Inspectors: in, title: title, pages: pages, follows: follows, at: ui.Clock(in.now())})
 }
 
 func (s *sheet) turnTo(i int) {
-	if s.current = (i + len(s.pages)) % len(s.pages); s.current > 0 {
-		s.second = s.current
-	}
+	s.current = (i + len(s.pages)) % len(s.pages)
 }
 
 // Keys implements [ui.Overlay].
@@ -98,15 +100,30 @@ func (s *sheet) Draw(c canvas.Canvas) {
 	_, c = c.Top(1) // the clock and the totals stay in sight
 	c = c.Tint(theme.Raised).Box(canvas.Heavy, theme.Accent,
 		canvas.Styled(theme.Accent|theme.Bold, s.title), canvas.Styled(theme.Muted, "at "+s.at+" s"))
-	if c.W < twoPages {
-		s.drawPages(c, 0, len(s.pages), s.current)
+	if c.W < twoPagesWidth {
+		s.drawRest(c, 0)
 		return
 	}
-	left, right := c.Left(c.W * 46 / 100)
+	left, right := c.Left(c.W / 2)
 	rule, right := right.Left(1)
 	rule.Fill("│", theme.Faint)
 	s.drawPages(left, 0, 1, 0)
-	s.drawPages(right, 1, len(s.pages), s.second)
+	if c.H < threePagesHeight || len(s.pages) < 3 {
+		s.drawRest(right, 1)
+		return
+	}
+	s.pages[1].prepare(right.W)
+	top, bottom := right.Top(min(s.pages[1].rows.n+3, c.H/2))
+	s.drawPages(top, 1, 2, 1)
+	s.drawRest(bottom, 2)
+}
+
+// drawRest draws the pane in which the pages from first on take turns.
+func (s *sheet) drawRest(c canvas.Canvas, first int) {
+	if s.latest = max(s.latest, first); s.current >= first {
+		s.latest = s.current
+	}
+	s.drawPages(c, first, len(s.pages), s.latest)
 }
 
 // drawPages draws the tabs of the pages from first up to end, and one of them.
@@ -131,11 +148,16 @@ func (s *sheet) drawPages(c canvas.Canvas, first, end, shown int) {
 	s.pages[shown].draw(c, shown == s.current)
 }
 
-func (p *page) draw(c canvas.Canvas, focused bool) {
+// prepare makes the rows for a pane of the given width, unless they fit it already.
+func (p *page) prepare(pane int) {
 	// A margin at the left; at the right, the mark of a link and the scroll bar.
-	if width := max(c.W-4, 20); width != p.width {
+	if width := max(pane-4, 20); width != p.width {
 		p.width, p.rows = width, p.make(width)
 	}
+}
+
+func (p *page) draw(c canvas.Canvas, focused bool) {
+	p.prepare(c.W)
 	if p.rows.head != nil {
 		var head canvas.Canvas
 		head, c = c.Top(1)

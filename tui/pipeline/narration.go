@@ -8,7 +8,6 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
-	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
@@ -108,7 +107,7 @@ func (p *narration) Draw(c canvas.Canvas, _ bool) {
 	}
 	clock, sources := len(ui.Clock(events[0].At)), 3
 	for _, e := range events {
-		sources = max(sources, min(canvas.Width(source(&e.Event)), 10))
+		sources = max(sources, min(canvas.Width(ui.BriefSource(&e.Event)), 10))
 	}
 	indent := clock + sources + 4
 	lines := make([][]canvas.Line, len(events))
@@ -146,19 +145,7 @@ func (p *narration) Draw(c canvas.Canvas, _ bool) {
 		role, glyph := ui.EventRole(&e.Event)
 		row.Text(0, 0, stamp, text.PadLeft(ui.Clock(e.At), clock))
 		row.Text(clock+1, 0, role, glyph)
-		row.Sub(clock+3, 0, sources, 1).Text(0, 0, theme.Muted, source(&e.Event))
+		row.Sub(clock+3, 0, sources, 1).Text(0, 0, theme.Muted, ui.BriefSource(&e.Event))
 		row.Sub(indent, 0, row.W, row.H).Lines(lines[i])
-	}
-}
-
-// source keeps the column narrow: the glyph already says that the timeline speaks.
-func source(e *sim.Event) string {
-	switch {
-	case playback.IsFault(e):
-		return ""
-	case e.Source == sim.Controller:
-		return "ctl"
-	default:
-		return e.Source
 	}
 }

@@ -45,6 +45,18 @@ func EventRole(e *sim.Event) (role theme.Role, glyph string) {
 	return LevelRole(e.Kind.Level())
 }
 
+// BriefSource is an event's source for a narrow column; the glyph already says that the timeline speaks.
+func BriefSource(e *sim.Event) string {
+	switch {
+	case playback.IsFault(e):
+		return ""
+	case e.Source == sim.Controller:
+		return "ctl"
+	default:
+		return e.Source
+	}
+}
+
 func (s *Shell) drawHeader(c canvas.Canvas) {
 	name := canvas.Styled(theme.Text|theme.Bold, " "+s.Player.Name())
 	clock := canvas.Styled(theme.Accent|theme.Bold, "  "+Clock(s.Player.Now())+" s ")

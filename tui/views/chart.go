@@ -17,8 +17,9 @@ const axisWidth = 8
 // chart draws one measure over time.
 type chart struct {
 	*timeAxis
-	name string
-	of   func(*timeAxis) measure
+	name   string
+	of     func(*timeAxis) measure
+	headed bool // it says whose figures all the charts show
 }
 
 func (p *chart) Name() string { return p.name }
@@ -27,6 +28,9 @@ func (p *chart) Title() (string, canvas.Line) {
 	m := p.of(p.timeAxis)
 	if m.unknown != "" {
 		return m.title, nil
+	}
+	if p.headed {
+		m.title += p.subject()
 	}
 	stretch := p.whole()
 	if i := p.selected(); i >= 0 && i < len(p.samples) {
@@ -45,11 +49,15 @@ func (s scale) share(value float64) float64 {
 	return value / s.top
 }
 
-func (s scale) middle() float64 {
-	if s.floor > 0 {
-		return math.Sqrt(s.floor * s.top)
+// ticks are the values to label between the floor and the top.
+func (s scale) ticks() (values []float64) {
+	if s.floor == 0 {
+		return []float64{s.top / 2}
 	}
-	return s.top / 2
+	for v := 10 * s.floor; v < s.top/2; v *= 10 {
+		values = append(values, v)
+	}
+	return values
 }
 
 // farApart is the ratio of values beyond which the small ones would vanish on a linear scale.
@@ -67,6 +75,8 @@ func (m *measure) scale(solid, shaded []float64) scale {
 		return scale{top: m.top}
 	case m.logarithmic && most > farApart*least:
 		return scale{math.Pow(10, math.Floor(math.Log10(least/1.5))), math.Pow(10, math.Ceil(math.Log10(most)))}
+	case m.whole:
+		return scale{top: 2 * math.Ceil(roundUp(most)/2)}
 	default:
 		return scale{top: roundUp(most)}
 	}
@@ -92,20 +102,34 @@ func (p *chart) Draw(c canvas.Canvas, _ bool) {
 	}
 	s := m.scale(solid, shaded)
 	drawScale(labels.Sub(0, 0, axisWidth, plot.H+1), s, m.label)
-	p.drawAxis(axis, plot)
+	hidden := p.drawAxis(axis, plot)
 	for x := range samples {
 		column := plot.Sub(x, 0, 1, plot.H)
 		if x == p.selected() {
 			column = column.Tint(theme.Selected)
 		}
-		if shaded[x] > solid[x] {
-			height := max(int(math.Round(s.share(shaded[x])*float64(plot.H))), 1)
-			column.Sub(0, plot.H-height, 1, height).Fill("░", m.shade)
+		share := s.share(solid[x])
+		// Under shading the solid part ends on a whole cell, or a gap would show between them.
+		if lower, upper := cellsUp(share, plot.H), cellsUp(s.share(shaded[x]), plot.H); upper > lower {
+			column.Sub(0, plot.H-upper, 1, upper-lower).Fill("▒", m.shade)
+			column.Sub(0, plot.H-lower, 1, lower).Fill("█", m.role)
+		} else {
+			column.Column(0, share, m.role)
 		}
-		column.Column(0, s.share(solid[x]), m.role)
+	}
+	for _, x := range hidden {
+		plot.Set(x, plot.H-1, "▲", theme.Meta|theme.Bold)
 	}
 	plot.OnScrub(p.point)
 	plot.OnWheel(func(rows int) { p.zoomBy(-max(min(rows, 1), -1)) })
+}
+
+// cellsUp is how many of n cells a share covers; anything above zero covers one.
+func cellsUp(share float64, n int) int {
+	if share <= 0 {
+		return 0
+	}
+	return max(int(math.Round(share*float64(n))), 1)
 }
 
 func drawScale(c canvas.Canvas, s scale, label func(float64) string) {
@@ -116,10 +140,12 @@ func drawScale(c canvas.Canvas, s scale, label func(float64) string) {
 		c.LineRight(y, muted(words))
 	}
 	if c.H > 6 {
-		tick((c.H-1)/2, "┤", label(s.middle()))
+		for _, v := range s.ticks() {
+			tick(c.H-1-cellsUp(s.share(v), c.H-1), "┤", label(v))
+		}
 	}
 	if s.floor > 0 {
-		c.LineRight(1, canvas.Styled(theme.Faint, "log"))
+		c.LineRight(1, canvas.Styled(theme.Muted, "(log)"))
 		tick(c.H-1, "└", label(s.floor))
 	} else {
 		tick(c.H-1, "└", "0")
@@ -127,27 +153,34 @@ func drawScale(c canvas.Canvas, s scale, label func(float64) string) {
 	tick(0, "┤", label(s.top))
 }
 
-// drawAxis labels time, and marks the faults on the axis and across the plot.
-func (p *chart) drawAxis(axis, plot canvas.Canvas) {
+// drawAxis labels time, and marks the faults on the axis and across the plot. It returns the
+// columns of those faults whose place on the axis a label has taken.
+func (p *chart) drawAxis(axis, plot canvas.Canvas) (hidden []int) {
 	axis.Fill("─", theme.Faint)
+	left := 0
 	if p.made.from > 0 {
-		axis.Text(0, 0, theme.Muted, text.Duration(p.made.from)+" ")
+		left = axis.Text(0, 0, theme.Muted, ui.Clock(p.made.from)+" ")
 	}
 	end := " " + text.Duration(p.made.to)
-	if subject := p.subject(); subject != "" {
-		axis.Text(1, 0, theme.Muted, subject[1:]+" ")
+	if p.zoom > 0 {
+		end = " " + ui.Clock(p.made.to) + " s"
 	}
-	axis.LineRight(0, muted(end))
+	right := axis.LineRight(0, muted(end))
 	for _, mark := range p.shell.Player.Marks() {
-		if x := p.columnOf(mark.At); mark.Kind == playback.Fault && mark.At <= p.now() && x >= 0 {
-			plot.Sub(x, 0, 1, plot.H).Fill("┊", theme.Meta)
-			if x < axis.W-len(end) {
-				axis.Set(x, 0, "▲", theme.Meta|theme.Bold)
-			}
+		x := p.columnOf(mark.At)
+		if mark.Kind != playback.Fault || mark.At > p.now() || x < 0 {
+			continue
+		}
+		plot.Sub(x, 0, 1, plot.H).Fill("┊", theme.Meta)
+		if x < left || x >= right {
+			hidden = append(hidden, x)
+		} else {
+			axis.Set(x, 0, "▲", theme.Meta|theme.Bold)
 		}
 	}
 	if p.cursor != history.Unknown {
 		at := canvas.Styled(theme.Accent|theme.Inverse, " "+ui.Clock(min(p.cursor, p.now()))+" s ")
 		axis.Line(max(min(p.selected()-at.Width()/2, axis.W-at.Width()), 0), 0, at)
 	}
+	return hidden
 }

@@ -19,6 +19,7 @@ type measure struct {
 	shade       theme.Role
 	label       func(float64) string // of the vertical axis
 	top         float64              // of the axis; zero fits it to the values
+	whole       bool                 // the values are counts
 	logarithmic bool                 // if the values are far apart
 	// words sums a stretch up: the whole chart, or the column under the cursor.
 	words   func(*history.Sample) canvas.Line
@@ -28,9 +29,12 @@ type measure struct {
 func chartsView(r run) ui.View {
 	shared := newTimeAxis(r)
 	view := ui.View{Name: "Charts", Panels: []ui.Panel{
-		&chart{shared, "throughput-chart", throughput}, &chart{shared, "latency", latency},
-		&chart{shared, "fill", batchFill}, &chart{shared, "buffer", bufferUse},
-		&chart{shared, "in-flight", inFlight}, &chart{shared, "retries", retries},
+		&chart{timeAxis: shared, name: "throughput-chart", of: throughput, headed: true},
+		&chart{timeAxis: shared, name: "latency", of: latency},
+		&chart{timeAxis: shared, name: "fill", of: batchFill},
+		&chart{timeAxis: shared, name: "buffer", of: bufferUse},
+		&chart{timeAxis: shared, name: "in-flight", of: inFlight},
+		&chart{timeAxis: shared, name: "retries", of: retries},
 	}}
 	view.Layout = func(c canvas.Canvas) []canvas.Canvas {
 		var areas []canvas.Canvas
@@ -63,19 +67,20 @@ func byteLabel(x float64) string { return text.Bytes(int64(x)) }
 
 func throughput(a *timeAxis) measure {
 	m := measure{
-		title: "Throughput", role: theme.Good, shade: theme.Bad, label: compact,
+		title: "Acked", role: theme.Good, shade: theme.Bad,
+		label:  func(x float64) string { return compact(x) + "/s" },
 		solid:  func(s *history.Sample) float64 { return perSecond(s.Acked, s) },
 		shaded: func(s *history.Sample) float64 { return perSecond(s.Acked+s.Failed, s) },
 		words: func(s *history.Sample) canvas.Line {
-			words := canvas.Styled(theme.Good, text.Number(perSecond(s.Acked, s))+"/s")
+			words := muted("mean ").Add(theme.Good, compact(perSecond(s.Acked, s))+"/s")
 			if s.Failed > 0 {
-				words = words.Add(theme.Bad, " ░ "+text.Count(s.Failed)+" failed")
+				words = words.Add(theme.Bad, " ▒ "+compact(float64(s.Failed))+" failed")
 			}
 			return words
 		},
 	}
 	if a.outside() {
-		m.title = "Records written"
+		m.title = "Written"
 	}
 	return m
 }
@@ -92,7 +97,7 @@ func latency(a *timeAxis) measure {
 				return muted("none")
 			}
 			return canvas.Styled(theme.Data, "█ p50 "+text.Duration(s.Latency.Quantile(0.5))).
-				Add(theme.Warn, " ░ p99 "+text.Duration(s.Latency.Quantile(0.99)))
+				Add(theme.Warn, " ▒ p99 "+text.Duration(s.Latency.Quantile(0.99)))
 		},
 	}
 	if a.outside() {
@@ -126,15 +131,15 @@ const insideTheClients = "Unknown: this is inside the clients, which are other p
 func bufferUse(a *timeAxis) measure {
 	var total int64
 	for i, app := range a.snapshot().Apps {
-		if app.Producer != nil && (a.source == everybody || i == a.shell.Producer) {
+		if app.Producer != nil && (a.series() == &a.past.All || i == a.shell.Producer) {
 			total += app.Producer.Memory.Total
 		}
 	}
 	m := measure{
-		title: "Buffer", role: theme.Accent, label: byteLabel,
+		title: "Buffer", role: theme.Data, label: byteLabel,
 		solid: func(s *history.Sample) float64 { return float64(s.Buffer.Peak) },
 		words: func(s *history.Sample) canvas.Line {
-			return muted("peak ").Add(theme.Accent, text.Bytes(s.Buffer.Peak)).Add(theme.Muted, " of "+text.Bytes(total))
+			return muted("peak ").Add(theme.Data, text.Bytes(s.Buffer.Peak)).Add(theme.Muted, " of "+text.Bytes(total))
 		},
 	}
 	// The axis ends at buffer.memory once that is near enough to matter, and else at a round size.
@@ -150,10 +155,10 @@ func bufferUse(a *timeAxis) measure {
 
 func inFlight(a *timeAxis) measure {
 	m := measure{
-		title: "Requests in flight", role: theme.Meta, label: compact,
+		title: "Requests in flight", role: theme.Accent, label: compact, whole: true,
 		solid: func(s *history.Sample) float64 { return float64(s.InFlight.Peak) },
 		words: func(s *history.Sample) canvas.Line {
-			return muted("peak ").Add(theme.Meta, text.Count(s.InFlight.Peak))
+			return muted("peak ").Add(theme.Accent, text.Count(s.InFlight.Peak))
 		},
 	}
 	if a.outside() {
@@ -163,15 +168,18 @@ func inFlight(a *timeAxis) measure {
 }
 
 func retries(a *timeAxis) measure {
-	m := measure{
-		title: "Retries", role: theme.Warn, label: compact,
+	what := "Retries"
+	if a.outside() {
+		what = "Refusals"
+	}
+	return measure{
+		title: what, role: theme.Warn, label: compact, whole: true,
 		solid: func(s *history.Sample) float64 { return float64(s.Retries) },
 		words: func(s *history.Sample) canvas.Line {
+			if s.Retries == 0 {
+				return muted("none")
+			}
 			return canvas.Styled(theme.Warn, text.Plural(s.Retries, "batch")).Add(theme.Muted, " in "+text.Duration(s.To-s.From))
 		},
 	}
-	if a.outside() {
-		m.title = "Refused"
-	}
-	return m
 }

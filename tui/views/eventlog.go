@@ -69,6 +69,13 @@ func (p *eventLog) Draw(c canvas.Canvas, _ bool) {
 		explain(c, "No such event so far. Press l for more kinds of event.")
 	}
 	clock, sources := len(ui.Clock(p.now())), len("controller")
+	narrow := c.W < wide
+	if narrow {
+		sources = 3
+		for _, app := range p.snapshot().Apps {
+			sources = max(sources, min(canvas.Width(app.Name), 10))
+		}
+	}
 	p.list.Draw(c, len(p.entries), true, func(i int, row canvas.Canvas) {
 		e := p.entries[i]
 		role, glyph := ui.EventRole(&e.Event)
@@ -83,7 +90,11 @@ func (p *eventLog) Draw(c canvas.Canvas, _ bool) {
 		}
 		row.Text(1, 0, theme.Muted, text.PadLeft(ui.Clock(e.At), clock))
 		row.Text(clock+2, 0, role, glyph)
-		row.Sub(clock+4, 0, sources, 1).Text(0, 0, sourceRole(e), e.Source)
+		source := e.Source
+		if narrow {
+			source = ui.BriefSource(&e.Event)
+		}
+		row.Sub(clock+4, 0, sources, 1).Text(0, 0, sourceRole(e), source)
 		if row.W >= 150 {
 			var kind canvas.Canvas
 			kind, row = row.Right(22)

@@ -189,7 +189,24 @@ func (p *partitions) Selection() ui.Selection {
 	return ui.Selection{Subject: ui.Partition, Topic: row.Topic, Partition: row.Index, Broker: row.view.Leader}
 }
 
+// legend explains the marks in the logs.
+var legend = []canvas.Line{
+	canvas.Styled(theme.Data, "┌").Add(theme.Text, "#12").Add(theme.Muted, "  record 12; ┌│└ is one batch"),
+	canvas.Styled(theme.Data, " e0").Add(theme.Muted, "   the leader epoch it came in"),
+	canvas.Styled(theme.Good|theme.Bold, " ◀").Add(theme.Muted, "    high watermark: all above"),
+	muted("      this line is committed"),
+	canvas.Styled(theme.Good|theme.Bold, " ◆").Add(theme.Muted, "    a transaction's marker"),
+	canvas.Styled(theme.Bad|theme.Bold, " ✂").Add(theme.Muted, "    truncated from this log"),
+	canvas.Styled(theme.Bad|theme.Bold, " LOST").Add(theme.Muted, " acknowledged, and gone"),
+	canvas.Styled(theme.Bad|theme.Bold, " =").Add(theme.Muted, "    in the log more than once"),
+}
+
 func (p *partitions) Draw(c canvas.Canvas, _ bool) {
+	if c.W > 30 && p.snapshot().Cluster != nil {
+		var note canvas.Canvas
+		note, c = footnote(c, len(legend))
+		note.Lines(legend)
+	}
 	if p.room != c.H {
 		p.room, p.of = c.H, nil
 	}

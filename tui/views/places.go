@@ -142,28 +142,27 @@ func readPlaces(w *sim.World, row *partitionRow, column int, from int64, n int) 
 	return places
 }
 
-// extent is the furthest offset that any replica has reached, and the first at which records were
-// removed or duplicated, or -1.
-func extent(w *sim.World, row *partitionRow, copies []int64) (end, damage int64) {
-	damaged := slices.Clone(copies)
+// extent is the furthest offset that any replica has reached, and the first place at which records
+// were removed or duplicated. Its offset is -1 if there is none, and its broker 0 if all share it.
+func extent(w *sim.World, row *partitionRow, copies []int64) (end, damage int64, at int32) {
+	if damage = -1; len(copies) > 0 {
+		damage = copies[0]
+	}
 	for _, r := range row.view.Replicas {
+		log, _ := w.Cluster().Log(row.Topic, row.Index, r.Broker)
 		end = max(end, r.End)
-		if log, ok := w.Cluster().Log(row.Topic, row.Index, r.Broker); ok {
-			for _, cut := range log.Cuts() {
-				end, damaged = max(end, cut.End), append(damaged, cut.Start)
+		for _, cut := range log.Cuts() {
+			if end = max(end, cut.End); damage < 0 || cut.Start < damage {
+				damage, at = cut.Start, r.Broker
 			}
 		}
 	}
-	if len(damaged) == 0 {
-		return end, -1
-	}
-	return end, slices.Min(damaged)
+	return end, damage, at
 }
 
 // landmarks lists in order the offsets at which an epoch, a truncation or a run of duplicates
 // begins, and those of markers and watermarks.
 func landmarks(w *sim.World, row *partitionRow, copies []int64) (marks []int64) {
-	copies = slices.Sorted(slices.Values(copies))
 	for i, offset := range copies {
 		if i == 0 || copies[i-1] != offset-1 {
 			marks = append(marks, offset)
@@ -261,9 +260,9 @@ func (p *place) cell(w int) canvas.Line {
 		epoch = canvas.Styledf(epochRole(r.batch.LeaderEpoch), " e%d", r.batch.LeaderEpoch)
 	}
 	if r := p.removed; r != nil && r.fate.Lost {
-		tag(theme.Bad|theme.Bold, "✂ "+r.name()+" LOST", "LOST"+r.name())
+		tag(theme.Bad|theme.Bold, "✂ was "+r.name()+", LOST", "✂"+r.name()+" LOST")
 	} else if r != nil {
-		tag(theme.Warn, "✂ "+r.name()+" cut", "✂ "+r.name())
+		tag(theme.Warn, "✂ was "+r.name(), "✂"+r.name())
 	}
 	if p.offset == p.replica.HighWatermark {
 		tag(theme.Good|theme.Bold, "◀ high watermark", "◀HW")
@@ -271,7 +270,10 @@ func (p *place) cell(w int) canvas.Line {
 	if p.offset == p.replica.LastStable && p.replica.LastStable < p.replica.HighWatermark {
 		tag(theme.Meta|theme.Bold, "◀ last stable", "◀LSO")
 	}
-	return canvas.Fit(w, canvas.Concat(name, epoch, long), canvas.Concat(name, epoch, short), canvas.Concat(name, short))
+	if w < 2*leastColumn-6 {
+		long = short // so that a narrow column has one wording
+	}
+	return canvas.Fit(w, canvas.Concat(name, epoch, long), canvas.Concat(name, epoch, short), canvas.Concat(name, short), short)
 }
 
 // words tells all that is known of the place.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -153,20 +154,21 @@ func (p *replicas) Draw(c canvas.Canvas, _ bool) {
 }
 
 func (p *replicas) drawLogs(c canvas.Canvas, w *sim.World, row *partitionRow) {
-	v, selected := row.view, p.column(row.view)
-	end, damage := extent(w, row, p.of.copies.offsets[row.Partition])
 	note, c := footnote(c, 2)
-	gutter := max(len(strconv.FormatInt(end, 10)), 3) + 2
-	shown := max(min((c.W-gutter-1)/leastColumn, len(v.Replicas)), 1)
-	first, width := max(selected-shown+1, 0), (c.W-gutter-1)/shown
 	heads, c := c.Top(3)
 	p.page = c.H
+	end, damage, damaged := extent(w, row, p.of.copies.offsets[row.Partition])
 	// Once the run is over, what went wrong matters more than how the logs end.
 	if !p.moved {
 		if p.list.Follow = damage < 0 || !p.shell.Player.Ended(); !p.list.Follow {
 			p.list.Place(int(damage), p.page)
+			p.broker = cmp.Or(p.broker, damaged)
 		}
 	}
+	v, selected := row.view, p.column(row.view)
+	gutter := max(len(strconv.FormatInt(end, 10)), 3) + 2
+	shown := max(min((c.W-gutter-1)/leastColumn, len(v.Replicas)), 1)
+	first, width := max(selected-shown+1, 0), (c.W-gutter-1)/shown
 	for i := range shown {
 		p.drawHead(heads.Sub(gutter+i*width, 0, width-1, 3), w, row, first+i, end)
 	}
@@ -244,7 +246,8 @@ func drawOverview(c canvas.Canvas, log broker.Log, copies []int64, end int64) {
 		}
 	}
 	for _, cut := range log.Cuts() {
-		stretch(cut.Start, cut.Start).Fill("✂", theme.Bad|theme.Bold)
+		// Just before the cut, where it spares the name of the epoch that follows.
+		c.Set(max(x(cut.Start)-1, 0), 0, "✂", theme.Bad|theme.Bold)
 	}
 }
 

@@ -27,8 +27,8 @@ type passes struct {
 
 func newPasses(r run) *passes {
 	return &passes{run: r, table: widget.Table{Columns: []widget.Column{
-		{Title: "pass", Width: 5, Right: true}, {Title: "at", Right: true}, {Title: "read", Right: true},
-		{Title: "drained", Width: 26, Flex: true}, {Title: "then slept until", Width: 20, Flex: true},
+		{Title: "pass", Width: 5, Right: true}, {Title: "at", Right: true}, {Title: "answers", Right: true},
+		{Title: " drained", Width: 30, Flex: true}, {Title: "then slept until", Width: 21},
 	}}}
 }
 
@@ -53,12 +53,12 @@ func (p *passes) Draw(c canvas.Canvas, focused bool) {
 	}
 	p.table.Draw(c, past.Len(), focused, func(i int) []canvas.Line {
 		pass := past.Back(i)
-		read, drained := muted("·"), muted("nothing")
+		read, drained := muted("·"), muted(" nothing")
 		if pass.Responses > 0 {
 			read = canvas.Styled(theme.Good, text.Count(pass.Responses))
 		}
 		if pass.Batches > 0 {
-			drained = canvas.Styled(theme.Data, text.Plural(pass.Batches, "batch")).Add(theme.Text, ": "+pass.Cause.Phrase())
+			drained = canvas.Styled(theme.Data, " "+text.Plural(pass.Batches, "batch")).Add(theme.Text, ": "+pass.Cause.Phrase())
 		}
 		return []canvas.Line{muted(text.Count(pass.Number)), muted(ui.Clock(pass.At)), read, drained, plain(wakesFor(pass.Next))}
 	})
@@ -68,7 +68,7 @@ func (p *passes) Draw(c canvas.Canvas, focused bool) {
 func wakesFor(r event.Reason) string {
 	switch r {
 	case event.SenderRunning:
-		return "no sleep: round again"
+		return "(no sleep)"
 	case event.SenderIdle:
 		return "send() wakes it"
 	case event.SenderAwaitsNetwork:
@@ -184,8 +184,8 @@ func (p *verdicts) Draw(c canvas.Canvas, focused bool) {
 		slices.SortStableFunc(p.rows, func(a, b *producer.PartitionView) int { return cmp.Compare(urgency(a), urgency(b)) })
 	}
 	p.table.Columns = []widget.Column{
-		{Title: "partition", Width: min(names, c.W/5)}, {Title: "to", Width: 4}, {Title: "queue", Right: true},
-		{Title: "last pass", Width: 12}, {Title: "the first in the queue, now", Width: 36, Flex: true},
+		{Title: "partition", Width: min(names, c.W/5)}, {Title: "to", Width: 4}, {Title: "queue ", Right: true},
+		{Title: "last pass", Width: 13}, {Title: "the first in the queue, now", Width: 34, Flex: true},
 		{Title: "in flight", Right: true, Optional: true}, {Title: " last to leave", Width: 56, Optional: true},
 	}
 	p.table.Draw(c.Inset(1, 0), len(p.rows), focused, func(i int) []canvas.Line { return p.cells(p.rows[i], min(names, c.W/5)) })
@@ -223,7 +223,7 @@ func (p *verdicts) cells(row *producer.PartitionView, names int) []canvas.Line {
 	if drain != nil {
 		left = canvas.Styledf(theme.Data, " batch %d", drain.Batch).Addf(theme.Text, ", %s: %s", inspect.Ago(drain.At, p.now()), drain.Reason.Phrase())
 	}
-	return []canvas.Line{plain(partitionName(row.Topic, row.Partition, names)), leader, plain(text.Count(row.Queued)), verdict, head, plain(text.Count(row.InFlight)), left}
+	return []canvas.Line{plain(partitionName(row.Topic, row.Partition, names)), leader, plain(text.Count(row.Queued) + " "), verdict, head, plain(text.Count(row.InFlight)), left}
 }
 
 // partitionName fits a partition's name into w cells, cutting the topic and never the index.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/text"
@@ -62,6 +64,7 @@ type setting struct {
 	key, value, usual string
 	origin            origin
 	why               string
+	reason            bool // this line tells why the setting above it was changed
 }
 
 // settings lists a configuration as it is in effect.
@@ -71,7 +74,7 @@ type settings struct {
 	name string
 	// gather returns a title and the settings, or why they are unknown.
 	gather func() (title string, rows []setting, unknown string)
-	table  widget.Table
+	list   widget.List
 }
 
 func (p *settings) Name() string { return p.name }
@@ -94,9 +97,35 @@ func (p *settings) Title() (string, canvas.Line) {
 	return title, note
 }
 
-func (p *settings) Keys() []keys.Binding { return p.keysBefore(p.table.Keys()...) }
+func (p *settings) Keys() []keys.Binding { return p.keysBefore(p.list.Keys()...) }
 
 func shownValue(value string) string { return cmp.Or(value, "(none)") }
+
+// inUnits repeats a large time or size in a unit that people read.
+func inUnits(s *setting) string {
+	n, err := strconv.ParseInt(s.value, 10, 32)
+	switch {
+	case err != nil || n < 1000:
+		return ""
+	case strings.HasSuffix(s.key, ".ms"):
+		return " = " + text.Duration(time.Duration(n)*time.Millisecond)
+	case strings.HasSuffix(s.key, ".bytes") || strings.HasSuffix(s.key, ".size") || strings.HasSuffix(s.key, ".memory"):
+		return " = " + text.Bytes(n)
+	default:
+		return ""
+	}
+}
+
+// withReasons gives each setting that was changed silently a second line.
+func withReasons(rows []setting) (lines []setting) {
+	for _, s := range rows {
+		if lines = append(lines, s); s.origin == changedSilently {
+			s.reason = true
+			lines = append(lines, s)
+		}
+	}
+	return lines
+}
 
 func (p *settings) Draw(c canvas.Canvas, focused bool) {
 	_, rows, unknown := p.gather()
@@ -107,19 +136,34 @@ func (p *settings) Draw(c canvas.Canvas, focused bool) {
 	rows = slices.DeleteFunc(rows, func(s setting) bool { return !p.query.matches(s.key, s.value, origins[s.origin].words) })
 	slices.SortStableFunc(rows, func(a, b setting) int { return cmp.Compare(a.origin, b.origin) })
 	note, c := footnote(p.draw(c, "filter", "timeout"), 2+c.H/30)
-	p.table.Columns = []widget.Column{
-		{Width: 1}, {Title: "key", Width: 38, Flex: true}, {Title: "in effect", Width: 15, Flex: true}, {Title: "default", Width: 13, Optional: true},
-	}
-	p.table.Draw(c.Inset(1, 0), len(rows), focused, func(i int) []canvas.Line {
-		s, look := &rows[i], origins[rows[i].origin]
-		cells := []canvas.Line{canvas.Styled(look.role, look.glyph), p.query.highlight(look.role&^theme.Bold, s.key), canvas.Styled(look.role, shownValue(s.value))}
-		if s.origin < byDefault && s.value != s.usual {
-			cells = append(cells, muted(shownValue(s.usual)))
+	head, c := c.Top(1)
+	keyWidth := min(max(c.W-38, c.W/2), 64)
+	draw := func(row canvas.Canvas, key, value, usual canvas.Line) {
+		row.Sub(3, 0, keyWidth, 1).Line(0, 0, key)
+		values, defaults := row.Sub(keyWidth+4, 0, c.W, 1).Left(c.W - keyWidth - 17)
+		if usual == nil {
+			values = row.Sub(keyWidth+4, 0, c.W, 1)
 		}
-		return cells
+		values.Line(0, 0, value)
+		defaults.Line(1, 0, usual)
+	}
+	draw(head, muted("key"), muted("in effect"), muted("default"))
+	rows = withReasons(rows)
+	p.list.Draw(c, len(rows), focused, func(i int, row canvas.Canvas) {
+		s, look := &rows[i], origins[rows[i].origin]
+		if s.reason {
+			row.Text(3, 0, theme.Warn, "└ "+s.why)
+			return
+		}
+		var usual canvas.Line
+		if s.origin < byDefault && s.value != s.usual {
+			usual = muted(shownValue(s.usual))
+		}
+		row.Set(1, 0, look.glyph, look.role)
+		draw(row, p.query.highlight(look.role&^theme.Bold, s.key), canvas.Styled(look.role, shownValue(s.value)).Add(theme.Muted, inUnits(s)), usual)
 	})
 	if len(rows) > 0 {
-		s := &rows[p.table.Cursor]
+		s := &rows[p.list.Cursor]
 		words := canvas.Styled(theme.Text|theme.Bold, s.key+"="+s.value+" ").Add(origins[s.origin].role, origins[s.origin].words)
 		if s.why != "" {
 			words = words.Add(theme.Text, ": "+s.why)
@@ -137,7 +181,11 @@ func (r run) producerSettings() (title string, rows []setting, unknown string) {
 	}
 	config := r.app().Producer.Config
 	for _, s := range config.Settings() {
-		rows = append(rows, setting{s.Key, s.Value, s.Default, originOf(s), cmp.Or(s.Changed, s.Ignored)})
+		row := setting{key: s.Key, value: s.Value, usual: s.Default, origin: originOf(s), why: cmp.Or(s.Changed, s.Ignored)}
+		if s.Key == "client.id" && s.Value == "" {
+			row.value, row.why = r.app().Producer.ClientID, "the producer makes one up"
+		}
+		rows = append(rows, row)
 	}
 	return r.whose("Producer") + ", client " + string(config.Version), rows, ""
 }
@@ -174,7 +222,7 @@ func (r run) clusterSettings() (title string, rows []setting, unknown string) {
 	}
 	for _, t := range cluster.Topics[:min(len(cluster.Topics), listedTopics)] {
 		for i, v := range topicValues(&t.Config) {
-			s := setting{text.Truncate(text.Safe(t.Name), 24) + ": " + v[0], v[1], inherited[i][1], byDefault, docs[v[0]]}
+			s := setting{key: text.Truncate(text.Safe(t.Name), 24) + ": " + v[0], value: v[1], usual: inherited[i][1], origin: byDefault, why: docs[v[0]]}
 			if s.value != s.usual {
 				s.origin = given
 			}
@@ -184,7 +232,7 @@ func (r run) clusterSettings() (title string, rows []setting, unknown string) {
 		}
 	}
 	for _, key := range broker.ConfigKeys() {
-		s := setting{key.Name, key.Default, key.Default, byDefault, key.Doc}
+		s := setting{key: key.Name, value: key.Default, usual: key.Default, origin: byDefault, why: key.Doc}
 		if value, ok := values[key.Name]; ok {
 			s.value, s.origin = value, given
 		}

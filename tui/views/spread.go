@@ -22,7 +22,7 @@ func spreadView(r run) ui.View {
 	shares := &share{figures: shared}
 	shares.table.Open = func(int) { r.shell.Inspect(shares.Selection()) }
 	return ui.View{Name: "Spread", Panels: []ui.Panel{histogram{shared}, shares}, Focus: 1, Layout: func(c canvas.Canvas) []canvas.Canvas {
-		second, first := c.Bottom(min(max(len(shares.gather())+3, 6), c.H/2))
+		second, first := c.Bottom(min(max(len(shares.gather())+3, 4), c.H/2))
 		return []canvas.Canvas{first, second}
 	}}
 }
@@ -60,7 +60,7 @@ func edges(least, most time.Duration, n int) (bounds []time.Duration) {
 			}
 		}
 	}
-	for _, steps := range [][]time.Duration{{10, 15, 20, 30, 40, 50, 70}, {10, 20, 30, 50}, {10, 20, 50}, {10, 30}, {10}} {
+	for _, steps := range [][]time.Duration{{10, 12, 15, 20, 25, 30, 40, 50, 60, 80}, {10, 15, 20, 30, 40, 50, 70}, {10, 20, 30, 50}, {10, 20, 50}, {10, 30}, {10}} {
 		bounds = []time.Duration{0}
 		for unit := time.Microsecond / 10; bounds[len(bounds)-1] <= most; unit *= 10 {
 			for _, step := range steps {
@@ -231,7 +231,7 @@ func (p *share) Draw(c canvas.Canvas, focused bool) {
 		}
 		return []canvas.Line{
 			plain(partitionName(row.Topic, row.Index, names)), muted(leader), plain(text.Count(row.Acked)), muted(percent(row.Acked, sum)),
-			canvas.Bar(bar-2, canvas.Ratio(row.Acked, most), theme.Good), count(theme.Warn, row.Retries), count(theme.Bad, row.Failed),
+			canvas.Meter(bar-2, canvas.Ratio(row.Acked, most), theme.Good|theme.Bold), count(theme.Warn, row.Retries), count(theme.Bad, row.Failed),
 		}
 	})
 }

@@ -16,16 +16,24 @@ import (
 
 func threadsView(r run) ui.View {
 	return ui.View{
-		Name: "Threads", Panels: []ui.Panel{&calls{run: r}, newPasses(r), newVerdicts(r)}, Focus: 2,
+		Name: "Threads", Panels: []ui.Panel{&calls{run: r}, newPasses(r), newVerdicts(r), activity{r}}, Focus: 2,
 		Layout: func(c canvas.Canvas) []canvas.Canvas {
-			if c.W >= wide {
-				top, bottom := c.Top(c.H * 55 / 100)
-				left, right := top.Left(c.W * 45 / 100)
-				return []canvas.Canvas{left, right, bottom}
+			var lanes canvas.Canvas
+			if c.H >= 30 {
+				lanes, c = c.Top(activityHeight + 2)
 			}
-			first, c := c.Top(c.H * 35 / 100)
-			second, third := c.Top(c.H / 2)
-			return []canvas.Canvas{first, second, third}
+			partitions := 1
+			if app := r.app(); app != nil && app.Producer != nil {
+				partitions = max(len(app.Producer.Partitions), 1)
+			}
+			if c.W >= wide {
+				bottom, top := c.Bottom(min(partitions+3, c.H/2))
+				left, right := top.Left(c.W * 42 / 100)
+				return []canvas.Canvas{left, right, bottom, lanes}
+			}
+			third, c := c.Bottom(min(partitions+3, c.H/3))
+			first, second := c.Top(c.H / 2)
+			return []canvas.Canvas{first, second, third, lanes}
 		},
 	}
 }
@@ -174,11 +182,11 @@ func (p *calls) drawWaits(c canvas.Canvas) {
 		return
 	}
 	latest := widget.Table{Columns: []widget.Column{
-		{Title: "woke at", Width: len(ui.Clock(p.now())), Right: true}, {Title: "after", Width: 9, Right: true}, {Title: "in", Width: 20, Flex: true},
+		{Title: "woke at", Width: len(ui.Clock(p.now())), Right: true}, {Title: "blocked", Width: 9, Right: true}, {Title: " call", Width: 20, Flex: true},
 	}}
 	latest.Draw(c, min(past.Waits.Len(), c.H-1), false, func(i int) []canvas.Line {
 		w := past.Waits.Back(i)
-		call := plain(w.Call + "()")
+		call := plain(" " + w.Call + "()")
 		if w.Record >= 0 {
 			call = call.Addf(theme.Data, " #%d", w.Record)
 		}

@@ -53,7 +53,7 @@ func (f *figures) subject() string {
 	case series == f.producerPast().Series:
 		return ": " + f.app().Name
 	case series == &f.past.All && (len(f.snapshot().Apps) > 1 || f.past.HasOutsiders()):
-		return ": all producers"
+		return ": all"
 	default:
 		return ""
 	}
