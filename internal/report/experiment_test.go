@@ -35,7 +35,7 @@ func conduct(t *testing.T, plan lab.Plan, preface Preface) Experiment {
 func TestMarkupInExperimentsStaysText(t *testing.T) {
 	const markup = "</text></svg><img src=/stolen onerror=alert(1)>\x1b[2J"
 	s := lab.CheckScenario()
-	s.Name, s.Topics[0].Name, s.Producers[0].Steps[0].Topic = markup, "<marquee>", "<marquee>"
+	s.Name, s.Producers[0].Name = markup, "<marquee>"
 	s.Producers[0].Config = sim.Config{"acks": "1"}
 	preface := NewPreface(markup, CommandLine([]string{markup}), s)
 
