@@ -1,13 +1,12 @@
 package control
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
@@ -30,7 +29,8 @@ type side struct {
 	world    *sim.World // until the run has ended
 	result   *sim.Result
 	length   time.Duration
-	acked    widget.Tally
+	// Acknowledged records over time, and the sum of their latencies in microseconds.
+	acked, waited widget.Tally
 }
 
 func (s *side) start(scenario sim.Scenario) (err error) {
@@ -38,7 +38,17 @@ func (s *side) start(scenario sim.Scenario) (err error) {
 	if s.world, err = sim.New(scenario, sim.Options{}); err != nil {
 		return err
 	}
-	s.world.Watch([]sim.EventKind{event.BatchAcked}, func(e *sim.Event) { s.acked.Add(e.At, e.Count) })
+	s.world.Watch([]sim.EventKind{event.BatchReleased}, func(e *sim.Event) {
+		if e.Err != nil {
+			return
+		}
+		var sum time.Duration
+		for _, latency := range e.Latencies {
+			sum += latency
+		}
+		s.acked.Add(e.At, len(e.Latencies))
+		s.waited.Add(e.At, int(sum.Microseconds()))
+	})
 	return nil
 }
 
@@ -94,63 +104,67 @@ func (p *comparison) Draw(c canvas.Canvas) {
 		}
 		return
 	}
-	width := min(c.W-4, 120)
+	width := min(c.W-4, 104)
 	lines := p.table(width - 1)
-	charts := min(max(c.H-2-len(lines)-1, 3), 9)
-	inside := ui.Window(c, title, width, len(lines)+charts+1)
-	top, inside := inside.Top(charts + 1)
-	p.drawCharts(top.Sub(0, 0, top.W, charts))
+	// One chart always, and the second if the table still fits under both.
+	const leastChart, mostChart = 4, 8
+	spare := c.H - 2 - len(lines)
+	charts := min(max(spare/leastChart, 1), 2)
+	height := min(max(spare/charts, leastChart), mostChart)
+	inside := ui.Window(c, title, width, len(lines)+charts*height)
+	length := max(p.sides[0].length, p.sides[1].length)
+	for _, ch := range []chart{latencyChart, rateChart}[:charts] {
+		var area canvas.Canvas
+		area, inside = inside.Top(height)
+		ch.draw(area.Sub(0, 0, area.W, height-1), &p.sides, length)
+	}
 	p.pager.Draw(inside, lines)
 }
 
 var sideNames = [2]string{"as it is", "what if"}
 
-// drawCharts shows both runs' acknowledgements on the same scales.
-func (p *comparison) drawCharts(c canvas.Canvas) {
-	left, right := c.Left(c.W / 2)
-	length := max(p.sides[0].length, p.sides[1].length)
-	rates := [2][]float64{p.sides[0].acked.Rates(left.W-2, length), p.sides[1].acked.Rates(left.W-2, length)}
-	peak := slices.Max(slices.Concat(rates[0], rates[1], []float64{0}))
-	for i, area := range []canvas.Canvas{left.Sub(0, 0, left.W-2, left.H), right.Sub(0, 0, left.W-2, right.H)} {
-		legend, chart := area.Top(1)
-		name := canvas.Styled(theme.Series(i)|theme.Bold, sideNames[i])
-		legend.Line(0, 0, canvas.Fit(legend.W,
-			canvas.Concat(name, canvas.Styledf(theme.Muted, ": acked over %s, up to %s a second", text.Duration(length), text.Number(peak))),
-			canvas.Concat(name, canvas.Styled(theme.Muted, ": acked over "+text.Duration(length)))))
-		// The peak stands just outside the canvas, where it sets the scale unseen.
-		chart.Columns(append(rates[i], peak), theme.Series(i))
+// chart is a figure over the time of a run, drawn for both runs on the same scales.
+type chart struct {
+	values func(s *side, columns int, length time.Duration) []float64
+	legend func(peak float64) string
+}
+
+var rateChart = chart{
+	func(s *side, columns int, length time.Duration) []float64 { return s.acked.Rates(columns, length) },
+	func(peak float64) string { return "acked, up to " + text.Number(peak) + " a second" },
+}
+
+var latencyChart = chart{
+	func(s *side, columns int, length time.Duration) []float64 {
+		means := s.waited.Rates(columns, length)
+		for i, records := range s.acked.Rates(columns, length) {
+			if records > 0 {
+				means[i] /= records
+			}
+		}
+		return means
+	},
+	func(peak float64) string { return "latency, up to " + text.Millis(peak/1000) },
+}
+
+func (ch chart) draw(c canvas.Canvas, sides *[2]side, length time.Duration) {
+	width := c.W/2 - 1
+	values := [2][]float64{ch.values(&sides[0], width, length), ch.values(&sides[1], width, length)}
+	if width <= 0 {
+		return
 	}
-}
-
-// figure is one row of the comparison.
-type figure struct {
-	name   string
-	of     func(*sim.Result) float64
-	format func(float64) string
-	good   int // 1 if more is better, -1 if less is, 0 if neither
-}
-
-func count(n float64) string { return text.Count(int64(n)) }
-
-var figures = []figure{
-	{"acknowledged", func(r *sim.Result) float64 { return float64(r.Acked) }, count, 1},
-	{"failed", func(r *sim.Result) float64 { return float64(r.Failed) }, count, -1},
-	{"lost", func(r *sim.Result) float64 { return float64(r.Lost) }, count, -1},
-	{"duplicated", func(r *sim.Result) float64 { return float64(r.Duplicated) }, count, -1},
-	{"reordered", func(r *sim.Result) float64 { return float64(r.Reordered) }, count, -1},
-	{"retried", func(r *sim.Result) float64 { return float64(r.Retried) }, count, -1},
-	{"median latency", func(r *sim.Result) float64 { return r.LatencyMs.P50 }, text.Millis, -1},
-	{"p99 latency", func(r *sim.Result) float64 { return r.LatencyMs.P99 }, text.Millis, -1},
-	{"longest send()", func(r *sim.Result) float64 { return r.MaxBlockMs }, text.Millis, -1},
-	{"Produce requests", func(r *sim.Result) float64 { return float64(r.Requests["Produce"]) }, count, 0},
-	{"records per batch", func(r *sim.Result) float64 { return r.RecordsPerBatch }, text.Number, 0},
-	{"bytes per batch", func(r *sim.Result) float64 { return r.BatchBytes }, count, 0},
-	{"time to close()", func(r *sim.Result) float64 { return r.DurationMs }, text.Millis, -1},
+	peak := max(slices.Max(values[0]), slices.Max(values[1]))
+	for i, name := range sideNames {
+		legend, area := c.Sub(i*(width+2), 0, width, c.H).Top(1)
+		legend.Line(0, 0, canvas.Styled(theme.Series(i)|theme.Bold, name).Add(theme.Muted, ": "+ch.legend(slices.Max(values[i]))))
+		// The peak stands just outside the canvas, where it sets the scale unseen.
+		area.Columns(append(values[i], peak), theme.Series(i))
+	}
 }
 
 func (p *comparison) table(width int) []canvas.Line {
 	const values = 12
-	names := min(max(width-2*values-26, 18), 40)
+	names := min(max(width-2*values-20, 12), 38)
 	row := func(role theme.Role, name, before, after string) canvas.Line {
 		cell := func(s string) string { return text.PadLeft(text.Truncate(text.Safe(s), values-1), values) }
 		return canvas.Styled(role, text.Pad(text.Truncate(name, names), names)+cell(before)+cell(after)+"  ")
@@ -173,39 +187,13 @@ func (p *comparison) table(width int) []canvas.Line {
 	if b.HitLimit {
 		lines = append(lines, canvas.Styled(theme.Bad, "The changed run had not ended by its limit."))
 	}
-	for _, f := range figures {
-		x, y := f.of(a), f.of(b)
-		if f.format(x) == f.format(y) {
-			lines = append(lines, row(theme.Muted, f.name, f.format(x), f.format(y)))
-		} else {
-			lines = append(lines, row(theme.Text|theme.Bold, f.name, f.format(x), f.format(y)).Join(f.difference(x, y)))
+	for _, cells := range report.SideBySide(sideNames, a, b).Rows {
+		role, change := theme.Text|theme.Bold, cells[3]
+		if cells[1] == cells[2] {
+			role = theme.Muted
 		}
+		judgement := map[report.Tone]string{report.Good: ", better", report.Bad: ", worse"}[change.Tone]
+		lines = append(lines, row(role, cells[0].Text, cells[1].Text, cells[2].Text).Add(ui.ToneRole(change.Tone), change.Text+judgement))
 	}
 	return lines
-}
-
-// noticeable is the least relative change that is called better or worse.
-const noticeable = 0.05
-
-func (f figure) difference(x, y float64) canvas.Line {
-	words, sign := "▲ ", 1
-	if y < x {
-		words, sign = "▼ ", -1
-	}
-	switch ratio := max(x, y) / min(x, y); {
-	case math.IsInf(ratio, 0):
-		words += f.format(math.Abs(y - x))
-	case ratio >= 2:
-		words += text.Number(ratio) + " times"
-	default:
-		words += fmt.Sprintf("%.2g%%", 100*math.Abs(y-x)/x)
-	}
-	switch judged := math.Abs(y-x) >= noticeable*x; {
-	case judged && f.good == sign:
-		return canvas.Styled(theme.Good, words+", better")
-	case judged && f.good == -sign:
-		return canvas.Styled(theme.Bad, words+", worse")
-	default:
-		return canvas.Styled(theme.Text, words)
-	}
 }

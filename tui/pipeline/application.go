@@ -73,7 +73,14 @@ func (p *application) Title() (string, canvas.Line) {
 		acks = "all"
 	}
 	note := canvas.Styledf(theme.Muted, "client %s · acks=%s · linger.ms=%d", c.Version, acks, c.Linger.Milliseconds())
-	if c.EnableIdempotence {
+	switch t := p.producer().Transaction; {
+	case t.Transactional:
+		role := theme.Meta
+		if t.Err != nil {
+			role = theme.Bad | theme.Bold
+		}
+		note = canvas.Styledf(theme.Muted, "client %s · epoch %d · ", c.Version, t.Epoch).Add(role, t.State)
+	case c.EnableIdempotence:
 		note = note.Add(theme.Muted, " · idempotent")
 	}
 	return title, note

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -36,6 +37,9 @@ func newBrokers(r run) *brokers {
 func (p *brokers) Name() string { return "brokers" }
 
 func (p *brokers) Title() (string, canvas.Line) {
+	if c := p.snapshot().Cluster; c != nil && p.list.RowHeight == 1 && p.unnoticed(c.Brokers) != nil {
+		return "Brokers", p.unnoticed(c.Brokers)
+	}
 	return "Brokers", canvas.Styled(theme.Good, "●").Add(theme.Muted, " leads ○ in sync ").Add(theme.Warn, "◌").Add(theme.Muted, " out")
 }
 
@@ -93,7 +97,9 @@ func (p *brokers) Draw(c canvas.Canvas, focused bool) {
 		c.Text(1, 0, theme.Muted, "no topics yet")
 	}
 	if p.list.RowHeight = rowHeight(c.H-1, len(p.rows), max(replicas+2, 5), replicas+1); p.list.RowHeight > 1 {
-		_, c = c.Top(1)
+		var notice canvas.Canvas
+		notice, c = c.Top(1)
+		notice.Inset(1, 0).Line(0, 0, p.unnoticed(cluster.Brokers))
 	}
 	p.rows = troubledFirst(p.rows, c.H, p.rank)
 	names := labelWidth(len(p.rows), c.W/4+1, func(i int) (string, int32) { return p.rows[i].topic, p.rows[i].Partition })
@@ -104,6 +110,16 @@ func (p *brokers) Draw(c canvas.Canvas, focused bool) {
 			p.drawLogs(row, p.rows[i], focused && i == p.list.Cursor)
 		}
 	})
+}
+
+// unnoticed explains the wait that follows a silent failure: nothing moves until the session expires.
+func (p *brokers) unnoticed(all []broker.BrokerView) canvas.Line {
+	for _, b := range all {
+		if (b.State == broker.Crashed || b.State == broker.Paused) && !b.Fenced && b.SessionEnds > p.now() && b.SessionEnds != sim.Never {
+			return canvas.Styledf(theme.Warn, "b%d is fenced in %s", b.ID, text.Duration(b.SessionEnds-p.now()))
+		}
+	}
+	return nil
 }
 
 // brokerState is the one thing most worth knowing about a broker.

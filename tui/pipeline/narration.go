@@ -55,6 +55,10 @@ func newNarration(r run) *narration {
 }
 
 func (p *narration) see(e *sim.Event) {
+	// The verdict tells the end, and without faults there is nothing to settle.
+	if e.Kind == event.RunEnded && e.Reason == 0 || e.Kind == event.RunSettling && len(p.shell.Player.Scenario().Timeline) == 0 {
+		return
+	}
 	kept := &p.routine
 	if e.Kind.Level() > sim.LevelInfo {
 		kept = &p.notable

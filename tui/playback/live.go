@@ -24,6 +24,7 @@ type Feed interface {
 // Follow shows a live run.
 func (p *Player) Follow(feed Feed) {
 	*p = Player{watchers: p.watchers, feed: feed, base: feed.Scenario(), speed: RealTime}
+	p.line.planned = plannedLength(p.base)
 	for _, w := range p.watchers {
 		w.start(p.bus.Watch)
 	}
@@ -39,10 +40,7 @@ func (p *Player) poll() {
 func (p *Player) Live() bool { return p.feed != nil }
 
 // Simulated reports whether the cluster is ours, so that its true state and the audit are known.
-func (p *Player) Simulated() (simulated bool) {
-	p.Inspect(func(*sim.World) { simulated = true })
-	return simulated
-}
+func (p *Player) Simulated() bool { return p.Snapshot().Cluster != nil }
 
 // WhyNoReplay says why time cannot be steered or the run played again, or is empty.
 func (p *Player) WhyNoReplay() string {

@@ -130,7 +130,7 @@ func (p *Player) load(s sim.Scenario, acts []sim.Action) error {
 		return err
 	}
 	p.base, p.acts, p.feed, p.amended = s, acts, nil, false
-	p.paused, p.speed, p.job, p.line = false, Auto, nil, timeline{}
+	p.paused, p.speed, p.job, p.line = false, Auto, nil, timeline{planned: plannedLength(s)}
 	p.pacer = newPacer(s)
 	p.begin(world)
 	p.sendScout()

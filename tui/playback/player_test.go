@@ -136,8 +136,8 @@ func TestLongSeekShowsProgressAndCanBeCancelled(t *testing.T) {
 	for at := p.Now(); p.Now() == at; {
 		p.Tick(frame)
 	}
-	if after, _ := p.Job(); !busy || after.Progress <= before.Progress || after.Progress > 0.5 {
-		t.Errorf("busy %t, progress %v and then %v", busy, before.Progress, after.Progress)
+	if after, _ := p.Job(); !busy || after.Progress <= before.Progress || after.Progress > 0.5 || p.Length() < 10*time.Hour {
+		t.Errorf("busy %t, progress %v and then %v of %v", busy, before.Progress, after.Progress, p.Length())
 	}
 	p.Pause()
 	if _, busy := p.Job(); busy || p.Moving() {

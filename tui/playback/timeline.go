@@ -31,7 +31,7 @@ type Mark struct {
 const (
 	maxMarks    = 2048
 	maxInstants = 512
-	scoutSlices = 200
+	scoutSlices = 40
 )
 
 // timeline is what is known of the whole run, also of the part that lies ahead after a rewind.
@@ -46,6 +46,7 @@ type timeline struct {
 	scout   *sim.World
 	scouted int
 	length  time.Duration
+	planned time.Duration // the length if nothing holds the applications up
 	exact   bool
 }
 
@@ -111,6 +112,32 @@ func (p *Player) sendScout() {
 	p.line.scoutAhead(p.slice)
 }
 
+// plannedLength is how long the scenario's steps and timeline say that it takes.
+func plannedLength(s sim.Scenario) time.Duration {
+	var seconds float64
+	for _, a := range s.Timeline {
+		seconds = max(seconds, a.At.Seconds()+a.For.Seconds()+a.Every.Seconds()*float64(max(a.Times-1, 0)))
+	}
+	for _, p := range s.Producers {
+		seconds = max(seconds, p.Start.Seconds()+plannedSeconds(p.Steps))
+	}
+	return time.Duration(min(seconds, s.WithDefaults().Limit.Seconds(), (sim.Never/4).Seconds()) * float64(time.Second))
+}
+
+func plannedSeconds(steps []sim.Step) (seconds float64) {
+	for _, s := range steps {
+		took := max(s.For.Seconds(), float64(s.Times)*plannedSeconds(s.Steps))
+		if paced := float64(s.Count) / s.Rate; s.Count > 0 && s.Rate > 0 && (took == 0 || paced < took) {
+			took = paced
+		}
+		for _, t := range s.Threads {
+			took = max(took, plannedSeconds(t.Steps))
+		}
+		seconds += took
+	}
+	return seconds
+}
+
 func (t *timeline) scoutAhead(slice time.Duration) {
 	if t.scout == nil {
 		return
@@ -134,10 +161,7 @@ func (p *Player) Length() time.Duration {
 		return max(p.line.length, p.Now(), time.Microsecond)
 	}
 	known := max(p.line.length, p.line.horizon)
-	for _, a := range p.base.Timeline {
-		known = max(known, a.At)
-	}
-	guess := 10 * time.Second
+	guess := max(p.line.planned+p.line.planned/20, 10*time.Second)
 	for guess <= known && guess < sim.Never/2 {
 		guess *= 2
 	}

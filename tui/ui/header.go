@@ -71,7 +71,11 @@ func (s *Shell) drawHeader(c canvas.Canvas) {
 	}
 	title, c := c.Left(min(name.Width(), c.W-clock.Width()))
 	title.Line(0, 0, name)
-	c.Line(0, 0, clock)
+	// Past the widest clock, so that the summary stands still.
+	summary, _, _ := strings.Cut(s.Player.Scenario().About, "\n")
+	if _, rest := c.Left(max(c.Line(0, 0, clock), 14)); rest.W > 40 {
+		rest.Sub(0, 0, rest.W-2, 1).Text(0, 0, theme.Muted, summary)
+	}
 }
 
 // motionWidth fits every speed, so that the timeline beside it never moves.

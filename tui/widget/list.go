@@ -93,10 +93,17 @@ func scrollBar(c canvas.Canvas, top, page, n int) canvas.Canvas {
 type Pager struct {
 	Top  int
 	page int
+	more bool // lines lie below those in sight
 }
 
 // Keys scroll.
-func (p *Pager) Keys() []keys.Binding { return scrollKeys("line", p.page, p.scroll) }
+func (p *Pager) Keys() []keys.Binding {
+	bindings := scrollKeys("line", p.page, p.scroll)
+	if p.more {
+		bindings[1].Hint = "more"
+	}
+	return bindings
+}
 
 func (p *Pager) scroll(rows int) { p.Top += rows }
 
@@ -104,6 +111,7 @@ func (p *Pager) scroll(rows int) { p.Top += rows }
 func (p *Pager) Draw(c canvas.Canvas, lines []canvas.Line) {
 	p.page = c.H
 	p.Top = max(min(p.Top, len(lines)-c.H), 0)
+	p.more = p.Top+c.H < len(lines)
 	c.OnWheel(p.scroll)
 	scrollBar(c, p.Top, c.H, len(lines)).Lines(lines[p.Top:])
 }
