@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/ui"
@@ -16,7 +17,7 @@ func Install(s *ui.Shell) {
 	c := control{s}
 	s.AddKeys("Faults and calls", c.actionKeys)
 	s.AddKeys("Runs", c.runKeys)
-	s.AddDock(verdict{c})
+	s.AddDock(verdict{c, scenarios.Catalogue()})
 }
 
 type control struct{ *ui.Shell }

@@ -41,6 +41,11 @@ func TestRunEndsOnAVerdict(t *testing.T) {
 	s.Keys("esc left").Hides("Verdict")
 }
 
+func TestIncidentEndsOnItsHarmAndOffersTheFix(t *testing.T) {
+	s := open(t, "lost-acks-1").Keys("end").Shows("acknowledged but lost", "what the scenario expects", "more like it", "F the fix").Golden("incident")
+	s.Keys("F end").Shows("lost-acks-1-fixed", "none lost").Hides("the fix")
+}
+
 func TestEveryActionWorksAsItIsOffered(t *testing.T) {
 	calls := []sim.ActionKind{sim.Send, sim.SetRate, sim.Flush, sim.Close}
 	rows := map[bool]int{}

@@ -1,11 +1,9 @@
 package control
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
@@ -78,15 +76,17 @@ func embedded(name string) (sim.Scenario, error) {
 	return scenarios.Parse(name, source)
 }
 
-func (p *picker) play() {
-	s, err := embedded(p.shown[p.list.Cursor].Name)
+func playEmbedded(shell *ui.Shell, name string) {
+	s, err := embedded(name)
 	if err == nil {
-		err = p.shell.Load(&s)
+		err = shell.Load(&s)
 	}
 	if err != nil {
-		p.shell.Warn(err.Error())
+		shell.Warn(err.Error())
 	}
 }
+
+func (p *picker) play() { playEmbedded(p.shell, p.shown[p.list.Cursor].Name) }
 
 func (p *picker) openFile() {
 	p.shell.Ask(ui.Form{Title: "Open a scenario file", Verb: "play", Inputs: []ui.Input{{Label: "file", Choices: scenarioFiles()}},
@@ -108,9 +108,9 @@ func (p *picker) Draw(c canvas.Canvas) {
 	header, c := c.Top(1)
 	header.Tint(theme.Raised).Line(1, 0, canvas.Styled(theme.Accent|theme.Bold, "kafkasim").
 		Add(theme.Text, "  a real Kafka producer, simulated brokers, and why each record waits"))
-	list, about := c.Left(min(c.W*2/5+4, 100))
+	list, about := c.Left(34)
 	if c.W >= 140 {
-		about, list = c.Right(62)
+		about, list = c.Right(64)
 	}
 	list = list.Box(canvas.Heavy, theme.Accent, canvas.Styled(theme.Accent|theme.Bold, "Scenarios"), canvas.Styledf(theme.Muted, "%d", len(p.shown)))
 	if p.filtering {
@@ -120,10 +120,10 @@ func (p *picker) Draw(c canvas.Canvas) {
 	}
 	p.list.Draw(list, len(p.shown), true, func(i int, row canvas.Canvas) {
 		e := p.shown[i]
-		switch name, rest := row.Left(min(row.W, 38)); {
+		switch name, rest := row.Left(min(row.W, 32)); {
 		case e.Fixes != "" && !p.filtering:
 			name.Text(1, 0, theme.Muted, " └ the fix")
-			rest.Text(0, 0, theme.Muted, e.Summary)
+			rest.Text(0, 0, theme.Muted, strings.TrimPrefix(e.Summary, "The fix: "))
 		default:
 			role, glyph := theme.Data, "○ "
 			if e.Group == scenarios.Incidents {
@@ -140,24 +140,25 @@ func (p *picker) Draw(c canvas.Canvas) {
 
 func drawAbout(c canvas.Canvas, e scenarios.Entry) {
 	c = c.Box(canvas.Thin, theme.Faint, canvas.Styled(theme.Text|theme.Bold, e.Name), canvas.Styled(theme.Muted, string(e.Group))).Inset(1, 0)
-	tip, c := c.Bottom(1)
-	tip.Line(0, 0, canvas.Styled(theme.Muted, "For a course: ").Add(theme.Accent, "kafkasim learn"))
+	tip, c := c.Bottom(2)
+	tip.Line(0, 1, canvas.Styled(theme.Muted, "For a course: ").Add(theme.Accent, "kafkasim learn"))
 	s, err := embedded(e.Name)
 	if err != nil {
 		c.Paragraph(0, canvas.Styled(theme.Bad, err.Error()))
 		return
 	}
-	s = s.WithDefaults()
 	_, story, _ := strings.Cut(s.About, "\n")
 	y := c.Paragraph(0, canvas.Styled(theme.Text|theme.Bold, e.Summary)) + 1
-	y = c.Paragraph(y, canvas.Styled(theme.Text, strings.Join(strings.Fields(story), " "))) + 1
-	partitions := 0
-	for _, t := range s.Topics {
-		partitions += t.Partitions
+	if story = strings.Join(strings.Fields(story), " "); story != "" {
+		y = c.Paragraph(y, canvas.Styled(theme.Text, story)) + 1
 	}
-	y = c.Paragraph(y, canvas.Styled(theme.Muted, fmt.Sprintf("%s, %s, client %s",
-		text.Plural(s.Cluster.Brokers, "broker"), text.Plural(partitions, "partition"), s.Producers[0].Version)))
-	for _, a := range s.Timeline {
-		y = c.Paragraph(y, canvas.Styled(theme.Meta, "▲ "+a.String()))
+	// The file itself, from the end of its "about", shows how little it takes to write one.
+	source, _ := scenarios.Source(e.Name) // it has just been read
+	inAbout := false
+	for line := range strings.Lines(string(source)) {
+		if inAbout = strings.HasPrefix(line, "about:") || inAbout && strings.HasPrefix(line, " "); !inAbout {
+			c.Text(0, y, theme.Muted, strings.TrimRight(line, "\r\n"))
+			y++
+		}
 	}
 }

@@ -3,6 +3,7 @@ package control
 import (
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
@@ -11,7 +12,10 @@ import (
 )
 
 // verdict is docked under the view once the run has ended.
-type verdict struct{ control }
+type verdict struct {
+	control
+	catalogue []scenarios.Entry
+}
 
 func (verdict) Name() string { return "verdict" }
 
@@ -20,7 +24,13 @@ func (v verdict) Title() (string, canvas.Line) {
 }
 
 func (v verdict) Keys() []keys.Binding {
-	return []keys.Binding{keys.Bind("v", "report", "", v.openReport)}
+	bindings := []keys.Binding{keys.Bind("v", "report", "", v.openReport)}
+	for _, e := range v.catalogue {
+		if e.Fixes != "" && e.Fixes == v.Player.Name() && !v.Player.Live() {
+			bindings = append(bindings, keys.Bind("F", "the fix", "play "+e.Name, func() { playEmbedded(v.Shell, e.Name) }))
+		}
+	}
+	return bindings
 }
 
 func (v verdict) Height(width int) int {
@@ -39,6 +49,9 @@ func (c control) summary(width int) []canvas.Line {
 		return lines
 	}
 	verdict := report.Verdict(r)
+	if r.Passed && r.Lost+r.Duplicated+r.Reordered+r.Failed+r.Unanswered > 0 {
+		verdict = report.Cell{Text: "That is what the scenario expects. " + verdict.Text, Tone: report.Faint}
+	}
 	if !r.Passed && !r.HitLimit && len(r.Violations) == 0 && c.Player.Changed() {
 		verdict = report.Cell{Text: "The scenario's expectations, made for the unchanged run, no longer hold.", Tone: report.Faint}
 	}

@@ -84,14 +84,12 @@ func (p *accumulator) Draw(c canvas.Canvas, focused bool) {
 		c.Inset(1, 0).Paragraph(min(c.H/3, 1), canvas.Styled(theme.Muted, "No queues yet: a topic's partitions are only known from metadata."))
 		return
 	}
-	if p.list.RowHeight = rowHeight(c.H-1, len(v.Partitions), tallRow+4, tallRow, 5, 4, 3); p.list.RowHeight > 1 {
-		_, c = c.Top(1)
-	}
+	_, c = p.fitRows(c, len(v.Partitions), tallRow+2, tallRow, 5, 4, 3, 2)
 	p.rows = troubledFirst(pointers(v.Partitions), c.H, queueRank)
 	names := labelWidth(len(p.rows), c.W/3, func(i int) (string, int32) { return p.rows[i].Topic, p.rows[i].Partition })
-	p.list.Draw(c, len(p.rows), focused && p.list.RowHeight == 1, func(i int, row canvas.Canvas) {
-		if p.list.RowHeight == 1 {
-			p.drawBrief(row.Inset(1, 0), p.rows[i], names)
+	p.list.Draw(c, len(p.rows), focused && p.list.RowHeight <= 2, func(i int, row canvas.Canvas) {
+		if p.list.RowHeight <= 2 {
+			p.drawBrief(row, p.rows[i], names)
 		} else {
 			p.drawQueue(row, i, focused && i == p.list.Cursor)
 		}
@@ -139,17 +137,21 @@ func idle(q *producer.PartitionView) canvas.Line {
 }
 
 func (p *accumulator) drawBrief(c canvas.Canvas, q *producer.PartitionView, names int) {
-	partitionLabel(c, names, theme.Text, q.Topic, q.Partition)
 	if q.Sticky {
-		c.Set(names, 0, "*", theme.Accent)
+		c.Set(0, 0, "*", theme.Accent)
 	}
+	_, c = c.Left(1)
+	partitionLabel(c, names, theme.Text, q.Topic, q.Partition)
 	_, c = c.Left(names + 1)
 	if q.Queued == 0 {
 		c.Line(0, 0, idle(q))
 		return
 	}
-	const counts = 5
-	queue, why := c.Left(max(c.W*2/5, counts+3) + 1)
+	const counts, words = 5, 15
+	queue, why := c.Left(max(min(c.W*2/5, c.W-words), counts+3))
+	if c.H > 1 {
+		queue, why = c.Top(1)
+	}
 	head := &q.Batches[0]
 	x := queue.Line(0, 0, canvas.Gauge(queue.W-counts-1, fill(head), batchRole(head)))
 	if q.Queued > 1 {

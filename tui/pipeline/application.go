@@ -36,10 +36,14 @@ func newApplication(r run) *application {
 func (r run) threads() []thread {
 	var rows []thread
 	for i, app := range r.snapshot().Apps {
+		before := len(rows)
 		for j := range app.Threads {
-			rows = append(rows, thread{i, &app.Threads[j]})
+			// A thread that only waits for its other threads has nothing to show.
+			if app.Threads[j].State != sim.ThreadJoining || len(app.Threads) == 1 {
+				rows = append(rows, thread{i, &app.Threads[j]})
+			}
 		}
-		if len(app.Threads) == 0 {
+		if len(rows) == before {
 			rows = append(rows, thread{app: i})
 		}
 	}
@@ -94,7 +98,7 @@ func (p *application) Selection() ui.Selection {
 	return ui.Selection{Subject: ui.Record, Producer: p.app().Name, Record: t.Last.Number, Topic: t.Last.Topic, Partition: t.Call.Partition}
 }
 
-func (p *application) Draw(c canvas.Canvas, _ bool) {
+func (p *application) Draw(c canvas.Canvas, focused bool) {
 	rows, selected := p.threads(), p.selected()
 	if c.H >= stageLines+min(len(rows)-1, 1) {
 		var detail canvas.Canvas
@@ -109,7 +113,7 @@ func (p *application) Draw(c canvas.Canvas, _ bool) {
 	for _, t := range rows {
 		names = max(names, canvas.Width(p.threadName(t)))
 	}
-	p.list.Draw(c, len(rows), len(rows) > 1, func(i int, row canvas.Canvas) {
+	p.list.Draw(c, len(rows), len(rows) > 1 && (focused || len(p.snapshot().Apps) > 1), func(i int, row canvas.Canvas) {
 		row = row.Inset(1, 0)
 		if len(rows) > 1 {
 			var name canvas.Canvas

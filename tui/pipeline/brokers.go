@@ -19,6 +19,8 @@ type brokers struct {
 	listPanel
 	rows   []partition
 	broker int32 // the selected one; zero selects the partition
+	// explained says that the last frame had a line for what the title must say otherwise.
+	explained bool
 }
 
 type partition struct {
@@ -37,7 +39,7 @@ func newBrokers(r run) *brokers {
 func (p *brokers) Name() string { return "brokers" }
 
 func (p *brokers) Title() (string, canvas.Line) {
-	if c := p.snapshot().Cluster; c != nil && p.list.RowHeight == 1 && p.unnoticed(c.Brokers) != nil {
+	if c := p.snapshot().Cluster; c != nil && !p.explained && p.unnoticed(c.Brokers) != nil {
 		return "Brokers", p.unnoticed(c.Brokers)
 	}
 	return "Brokers", canvas.Styled(theme.Good, "●").Add(theme.Muted, " leads ○ in sync ").Add(theme.Warn, "◌").Add(theme.Muted, " out")
@@ -96,13 +98,11 @@ func (p *brokers) Draw(c canvas.Canvas, focused bool) {
 	if len(p.rows) == 0 {
 		c.Text(1, 0, theme.Muted, "no topics yet")
 	}
-	if p.list.RowHeight = rowHeight(c.H-1, len(p.rows), max(replicas+2, 5), replicas+1); p.list.RowHeight > 1 {
-		var notice canvas.Canvas
-		notice, c = c.Top(1)
-		notice.Inset(1, 0).Line(0, 0, p.unnoticed(cluster.Brokers))
-	}
+	gap, c := p.fitRows(c, len(p.rows), max(replicas+2, 5), replicas+1)
+	gap.Inset(1, 0).Line(0, 0, p.unnoticed(cluster.Brokers))
+	p.explained = gap.H > 0
 	p.rows = troubledFirst(p.rows, c.H, p.rank)
-	names := labelWidth(len(p.rows), c.W/4+1, func(i int) (string, int32) { return p.rows[i].topic, p.rows[i].Partition })
+	names := labelWidth(len(p.rows), max(c.W/4+1, c.W-2-9*replicas), func(i int) (string, int32) { return p.rows[i].topic, p.rows[i].Partition })
 	p.list.Draw(c, len(p.rows), focused && p.list.RowHeight == 1, func(i int, row canvas.Canvas) {
 		if p.list.RowHeight == 1 {
 			p.drawBrief(row.Sub(1, 0, row.W, 1), p.rows[i], names)

@@ -27,7 +27,7 @@ func (r run) layout(c canvas.Canvas) []canvas.Canvas {
 func (r run) applicationHeight(room int) int {
 	threads := len(r.threads())
 	switch {
-	case room < 30:
+	case room < 26:
 		return min(threads, max(room/10, 1))
 	case threads == 1:
 		return stageLines
@@ -48,20 +48,24 @@ func (r run) extent() (partitions, brokers int) {
 		}
 		partitions, brokers = max(partitions, all), len(c.Brokers)
 	}
-	return max(partitions, 3), max(brokers, 3)
+	return partitions, brokers
 }
 
 func (r run) layOutWide(areas []canvas.Canvas, c canvas.Canvas) {
 	partitions, brokers := r.extent()
 	const roomyRow = 5
-	top, bottom := c.Top(min(max(partitions, brokers)*roomyRow+2+border, max(c.H*3/5, c.H-14)))
+	rows := max(partitions, brokers, 3) * roomyRow
+	if partitions == 1 {
+		rows = tallRow + 2
+	}
+	top, bottom := c.Top(min(rows+2+border, max(c.H*2/3, c.H-14)))
 	left := c.W * 33 / 100
 	areas[accumulatorPanel], top = top.Left(left)
 	areas[brokersPanel], areas[senderPanel] = top.Right(c.W * 30 / 100)
 	side, story := bottom.Left(left)
 	areas[metadataPanel], areas[narrationPanel] = side, story
 	const leastChart = 7
-	if need := partitions + 3 + border; side.H-need >= leastChart {
+	if need := max(partitions, 2) + 3 + border; side.H-need >= leastChart {
 		areas[metadataPanel], areas[throughputPanel] = side.Top(need)
 	}
 }

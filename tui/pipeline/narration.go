@@ -23,6 +23,7 @@ type narration struct {
 type told struct {
 	sim.Event
 	order int64
+	more  int // events of the same kind and instant that it stands for
 }
 
 // history keeps more events than the tallest window has lines.
@@ -32,6 +33,8 @@ type history struct {
 }
 
 func (h *history) add(t told) { h.ring[h.n%len(h.ring)] = t; h.n++ }
+
+func (h *history) last() *told { return &h.ring[max(h.n-1, 0)%len(h.ring)] }
 
 // latest is up to n events, the newest first.
 func (h *history) latest(n int) []*told {
@@ -63,8 +66,12 @@ func (p *narration) see(e *sim.Event) {
 	if e.Kind.Level() > sim.LevelInfo {
 		kept = &p.notable
 	}
+	if last := kept.last(); kept.n > 0 && e.Kind.Level() == sim.LevelFailure && last.Kind == e.Kind && last.At == e.At {
+		last.more++
+		return
+	}
 	p.count++
-	kept.add(told{*e, p.count})
+	kept.add(told{Event: *e, order: p.count})
 }
 
 func (p *narration) Name() string { return "events" }
@@ -121,7 +128,11 @@ func (p *narration) Draw(c canvas.Canvas, _ bool) {
 		if role == theme.Muted && e.At == events[0].At {
 			role = theme.Text
 		}
-		lines[i] = []canvas.Line{canvas.Styled(role, e.Describe())}
+		words := e.Describe()
+		if e.more > 0 {
+			words += " (and " + text.Count(e.more) + " more like it)"
+		}
+		lines[i] = []canvas.Line{canvas.Styled(role, words)}
 		height++
 	}
 	// The newest trouble is told in full, at the cost of the oldest routine.

@@ -4,6 +4,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -119,14 +120,17 @@ func (p *producerPanel) unborn(c canvas.Canvas) bool {
 // tallRow has room for a line for each of five requests or batches.
 const tallRow = 9
 
-// rowHeight is the tallest of the heights at which all n rows fit, or else 1.
-func rowHeight(room, n int, heights ...int) int {
-	for _, h := range heights {
-		if n*h <= room {
-			return h
-		}
+// fitRows chooses the tallest of the heights at which all n rows fit, or else one line. If tall rows
+// leave a line over, it cuts that off the top as a gap.
+func (p *listPanel) fitRows(c canvas.Canvas, n int, heights ...int) (gap, rows canvas.Canvas) {
+	p.list.RowHeight = 1
+	if i := slices.IndexFunc(heights, func(h int) bool { return n*h <= c.H }); i >= 0 {
+		p.list.RowHeight = heights[i]
 	}
-	return 1
+	if p.list.RowHeight > 1 && n*p.list.RowHeight < c.H {
+		return c.Top(1)
+	}
+	return c.Top(0)
 }
 
 // The ranks by which a list that must scroll is sorted.

@@ -96,12 +96,10 @@ func (p *sender) Draw(c canvas.Canvas, focused bool) {
 	needed := slices.DeleteFunc(slices.Clone(p.rows), func(n *producer.NodeView) bool {
 		return unused(n) && !slices.ContainsFunc(v.Partitions, func(q producer.PartitionView) bool { return q.Leader == n.ID })
 	})
-	if len(v.Partitions) > 0 && len(needed) > 0 && len(needed)*tallRow < c.H {
+	if len(v.Partitions) > 0 && len(needed) > 0 && len(needed)*tallRow <= c.H {
 		p.rows = needed
 	}
-	if p.list.RowHeight = rowHeight(c.H-1, len(p.rows), tallRow, 5, 4, 3); p.list.RowHeight > 1 {
-		_, c = c.Top(1)
-	}
+	_, c = p.fitRows(c, len(p.rows), tallRow, 5, 4, 3)
 	p.rows = troubledFirst(p.rows, c.H, nodeRank)
 	names := 0
 	for _, n := range p.rows {
