@@ -27,8 +27,8 @@ func newFilm(th *theme.Theme) *film {
 	for _, modifier := range []theme.Role{0, theme.Raised, theme.Selected} {
 		for role := theme.Text; role <= theme.Meta; role++ {
 			ink, ground := picture.Colours(th.Style(role | modifier))
-			for shade := range 5 {
-				if c := color.Color(picture.Blend(ground, ink, float64(shade)/4)); !slices.Contains(f.palette, c) {
+			for shade := range 4 {
+				if c := color.Color(picture.Blend(ground, ink, float64(shade)/3)); !slices.Contains(f.palette, c) {
 					f.palette = append(f.palette, c)
 				}
 			}

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	width, height = 120, 36
-	frameTime     = 100 * time.Millisecond
+	width, height = 120, 35
+	frameTime     = 120 * time.Millisecond
 )
 
 func main() {
@@ -50,34 +50,48 @@ type director struct {
 // direct is the story: a leader moves and the producer recovers; then a crash by hand, and a what-if.
 func (d *director) direct() {
 	p := d.shell.Player
-	p.Seek(1950 * time.Millisecond)
+	p.Seek(1985 * time.Millisecond)
 	p.SetSpeed(0.02)
-	p.RunTo(playback.Goal{Kinds: []sim.EventKind{event.BatchRetried}, Paced: true})
+	p.RunTo(playback.Goal{Kinds: []sim.EventKind{event.AppendRefused}, Paced: true})
 	d.watch(time.Minute)
-	d.hold(1500 * time.Millisecond)
 	d.press("space", 0)
+	d.watch(250 * time.Millisecond)
+	d.hold(2 * time.Second)
 	d.watch(2 * time.Second)
-	d.press("f", 1800*time.Millisecond)
+	d.show("Sequence", 2500*time.Millisecond)
+	d.show("Pipeline", 0)
+	d.press("f", 2*time.Second)
 	d.press("esc x a", 0)
-	d.watch(9 * time.Second)
-	d.press("end", 2*time.Second)
-	d.press("w", time.Second)
-	d.press("a 1", 700*time.Millisecond)
-	d.press("enter", 0)
-	d.watch(time.Minute)
+	d.watch(4 * time.Second)
+	d.hold(2 * time.Second)
+	d.press("end", 0)
+	d.show("Charts", 2500*time.Millisecond)
+	d.press("w a 1 enter", 0)
+	for d.shell.Moving() {
+		d.shell.Tick(frameTime)
+	}
 	d.hold(4 * time.Second)
 }
 
-func (d *director) hold(t time.Duration) { d.film.add(d.shell.Draw(width, height), t) }
+func (d *director) show(view string, hold time.Duration) {
+	if !d.shell.Show(view) {
+		log.Fatalf("there is no view %s", view)
+	}
+	d.hold(hold)
+}
+
+func (d *director) hold(t time.Duration) {
+	if t > 0 {
+		d.film.add(d.shell.Draw(width, height), t)
+	}
+}
 
 func (d *director) press(pressed string, hold time.Duration) {
 	for k := range strings.FieldsSeq(pressed) {
 		d.shell.Draw(width, height)
 		d.shell.Press(keys.Key(k))
 	}
-	if hold > 0 {
-		d.hold(hold)
-	}
+	d.hold(hold)
 }
 
 // watch films until the time is up or nothing moves.

@@ -42,7 +42,7 @@ func TestRunEndsOnAVerdict(t *testing.T) {
 }
 
 func TestIncidentEndsOnItsHarmAndOffersTheFix(t *testing.T) {
-	s := open(t, "lost-acks-1").Keys("end").Shows("acknowledged but lost", "what the scenario expects", "more like it", "F the fix").Golden("incident")
+	s := open(t, "lost-acks-1").Keys("end").Shows("acknowledged but lost", "what the scenario expects", "no log holds it (and", "F the fix").Golden("incident")
 	s.Keys("F end").Shows("lost-acks-1-fixed", "none lost").Hides("the fix")
 }
 

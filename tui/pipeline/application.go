@@ -100,12 +100,12 @@ func (p *application) Selection() ui.Selection {
 
 func (p *application) Draw(c canvas.Canvas, focused bool) {
 	rows, selected := p.threads(), p.selected()
-	if c.H >= stageLines+min(len(rows)-1, 1) {
+	if c.H > stageLines || c.H == stageLines && len(rows) == 1 {
 		var detail canvas.Canvas
 		if len(rows) == 1 {
 			detail, rows = c, nil
 		} else {
-			detail, c = c.Bottom(stageLines)
+			detail, c = c.Bottom(stageLines - 1) // its row has the state
 		}
 		p.drawStages(detail.Inset(1, 0), selected)
 	}

@@ -32,7 +32,7 @@ func (r run) applicationHeight(room int) int {
 	case threads == 1:
 		return stageLines
 	default:
-		return min(threads, room/10) + stageLines
+		return max(min(threads, room/10), 2) + stageLines - 1
 	}
 }
 
