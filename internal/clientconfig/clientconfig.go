@@ -18,9 +18,10 @@ import (
 
 // Limits on a file. A log may be long, but no configuration is.
 const (
-	MaxSize    = 16 << 20 // bytes
-	maxEntries = 20_000   // keys, in anything but a log
-	maxValue   = 64 << 10 // bytes, after placeholders have been filled in
+	MaxSize       = 16 << 20 // bytes
+	maxConfigSize = 1 << 20  // bytes, in anything but a log
+	maxEntries    = 20_000   // likewise
+	maxNotes      = 30
 )
 
 // Form is the kind of file that was read.
@@ -111,6 +112,10 @@ func Parse(content string) (*File, error) {
 		return nil, err
 	}
 	slices.SortStableFunc(f.Notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
+	if len(f.Notes) > maxNotes {
+		rest := f.Notes[maxNotes:]
+		f.Notes = append(f.Notes[:maxNotes], Note{rest[0].Line, text.Plural(len(rest), "more note") + " from here on"})
+	}
 	return f, nil
 }
 
@@ -118,6 +123,9 @@ func (f *File) read(content string) error {
 	if log := scanLog(content); log.certain() {
 		f.Form = Log
 		return f.readLog(log)
+	}
+	if len(content) > maxConfigSize {
+		return errorAt(0, "more than %s, and no \"ProducerConfig values:\" that would make this a log", text.Bytes(maxConfigSize))
 	}
 	readDocuments := f.readProperties
 	if f.Form = Properties; looksLikeYAML(content) {

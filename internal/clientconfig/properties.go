@@ -65,9 +65,6 @@ func (f *File) readProperty(line string, number int) (entry, error) {
 	if decoration.MatchString(line) {
 		return entry{}, nil
 	}
-	if len(line) > maxValue {
-		return entry{}, errorAt(number, "the setting is longer than %d bytes", maxValue)
-	}
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	p, err := loader.LoadBytes([]byte(line + "\n"))
 	if err != nil && strings.Contains(line, `\u`) {

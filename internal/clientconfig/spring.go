@@ -116,15 +116,17 @@ func fillPlaceholders(value string, all map[string]string) string {
 		if len(value) > maxLength || !strings.Contains(value, "${") {
 			break
 		}
+		room := maxLength
 		value = placeholder.ReplaceAllStringFunc(value, func(whole string) string {
 			name, fallback, hasFallback := strings.Cut(whole[2:len(whole)-1], ":")
 			own, defined := all[canonical(name)]
 			switch {
 			case defined && secretName.MatchString(name):
 				return configdef.Hidden
-			case defined && len(own) <= maxLength:
+			case defined && len(own) <= room:
+				room -= len(own)
 				return own
-			case hasFallback:
+			case hasFallback && !defined:
 				return fallback
 			}
 			return whole

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	maxYAMLSize  = 1 << 20
 	maxYAMLDepth = 64
 	maxYAMLNodes = 10 * maxEntries // with aliases written out
 )
@@ -46,9 +45,6 @@ func looksLikeYAML(content string) bool {
 
 // readYAML flattens each document to dotted keys, as Spring does.
 func readYAML(content string) ([][]entry, error) {
-	if len(content) > maxYAMLSize {
-		return nil, errorAt(0, "a YAML configuration may have at most %d bytes", maxYAMLSize)
-	}
 	content = mavenPlaceholder.ReplaceAllString(withoutTitle(content), `: "$1"`)
 	decoder := yaml.NewDecoder(strings.NewReader(content))
 	var documents [][]entry
