@@ -1,0 +1,33 @@
+package producer_test
+
+import (
+	"context"
+	"log"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/kafkasim/kafkasim/internal/golden"
+	"github.com/kafkasim/kafkasim/internal/live"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// startCluster gives the examples three simulated brokers on loopback ports.
+func startCluster() (servers string, stop func()) {
+	server, err := live.Listen(sim.Scenario{Topics: []sim.Topic{{Name: "orders"}}}, live.ServerOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() { _ = server.Play(context.Background()) }()
+	return strings.Join(server.Addresses(), ","), func() { server.Close() }
+}
+
+func TestManualShowsTheExampleThatRuns(t *testing.T) {
+	source, err := os.ReadFile("example_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(source), "defer stop()\n")
+	example, _, _ = strings.Cut(example, "\t// Output:")
+	golden.Section(t, "../docs/sockets.md", "producer example", "```go"+strings.ReplaceAll(example, "\n\t", "\n")+"```")
+}
