@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"os/signal"
 	"syscall"
@@ -38,6 +39,8 @@ func runOn(ctx context.Context, screen tcell.Screen, shell *ui.Shell) error {
 	t := &terminal{Box: tview.NewBox(), shell: shell, screen: screen, app: tview.NewApplication(), ctx: ctx}
 	t.app.SetScreen(steadyScreen{screen}).EnablePaste(true).SetRoot(t, true).
 		SetInputCapture(t.key).SetMouseCapture(t.mouse)
+	t.timer = time.AfterFunc(ui.FrameInterval, t.wake)
+	defer t.timer.Stop()
 	defer context.AfterFunc(ctx, t.wake)()
 	return t.app.Run()
 }
@@ -57,8 +60,10 @@ type terminal struct {
 	screen tcell.Screen
 	shell  *ui.Shell
 
-	ticking  bool // a tick is on its way
-	lastTick time.Time
+	timer     *time.Timer // of the next tick
+	moving    bool        // at the last frame
+	lastTick  time.Time
+	lastClick image.Point
 }
 
 // tickKey is a key that no keyboard has. Ticks travel as key events, because posting one never
@@ -66,16 +71,15 @@ type terminal struct {
 const tickKey = tcell.KeyF64
 
 func (t *terminal) wake() {
-	if t.screen.PostEvent(tcell.NewEventKey(tickKey, 0, tcell.ModNone)) != nil {
-		time.AfterFunc(ui.FrameInterval, t.wake) // the queue is full of input
-	}
+	// If the queue is full of input, handling that does all that this would have done.
+	_ = t.screen.PostEvent(tcell.NewEventKey(tickKey, 0, tcell.ModNone))
 }
 
 func (t *terminal) key(e *tcell.EventKey) *tcell.EventKey {
 	if e.Key() == tickKey {
 		now := time.Now()
 		t.shell.Tick(now.Sub(t.lastTick))
-		t.ticking, t.lastTick = false, now
+		t.lastTick = now
 	} else {
 		t.shell.Press(keys.Of(e))
 	}
@@ -99,8 +103,15 @@ func (t *terminal) mouse(e *tcell.EventMouse, action tview.MouseAction) (*tcell.
 	if !known {
 		return e, action
 	}
-	x, y := e.Position()
-	t.shell.Mouse(gesture, x, y)
+	at := image.Pt(e.Position())
+	// tview calls any two quick clicks a double one, however far apart they are.
+	if gesture == canvas.DoubleClick && at != t.lastClick {
+		gesture = canvas.Click
+	}
+	if gesture == canvas.Click {
+		t.lastClick = at
+	}
+	t.shell.Mouse(gesture, at.X, at.Y)
 	t.stopIfAsked()
 	return nil, action
 }
@@ -120,12 +131,13 @@ func (t *terminal) PasteHandler() func(string, func(tview.Primitive)) {
 // screen sleeps until the next input.
 func (t *terminal) Draw(screen tcell.Screen) {
 	show(t.shell, screen)
-	if t.shell.Moving() && !t.ticking {
-		if time.Since(t.lastTick) > 4*ui.FrameInterval {
-			t.lastTick = time.Now() // it stood still
-		}
-		t.ticking = true
-		time.AfterFunc(ui.FrameInterval-time.Since(t.lastTick), t.wake)
+	if !t.moving {
+		t.lastTick = time.Now()
+	}
+	if t.moving = t.shell.Moving(); t.moving {
+		t.timer.Reset(ui.FrameInterval - time.Since(t.lastTick))
+	} else {
+		t.timer.Stop()
 	}
 }
 

@@ -66,7 +66,7 @@ func (d *director) direct() {
 	d.hold(2 * time.Second)
 	d.press("end", 0)
 	d.show("Charts", 2500*time.Millisecond)
-	d.press("w a 1 enter", 0)
+	d.press("w r 0 enter", 0)
 	for d.shell.Moving() {
 		d.shell.Tick(frameTime)
 	}

@@ -45,15 +45,9 @@ func (h *history) latest(n int) []*told {
 	return events
 }
 
-// firstRecords is how many records are told one by one: all those of a small example.
-const firstRecords = 20
-
 func newNarration(r run) *narration {
 	p := &narration{run: r}
-	r.shell.Player.Watch(sim.EventKinds(sim.LevelInfo), func() { *p = narration{run: r} }, p.see)
-	for _, kind := range []sim.EventKind{event.RecordAppended, event.CallbackSucceeded} {
-		r.shell.Player.WatchFirst(firstRecords, []sim.EventKind{kind}, func() {}, p.see)
-	}
+	r.shell.Player.WatchStory(func() { *p = narration{run: r} }, p.see)
 	return p
 }
 

@@ -226,7 +226,7 @@ func (p *sender) requestWords(n *producer.NodeView, r *producer.RequestView) can
 // doing is what a broker does with a client's request.
 func doing(client *broker.ClientView) canvas.Line {
 	if len(client.Waits) > 0 && len(client.Waits[0].Lagging) > 0 {
-		return canvas.Styled(theme.Text, "waits for "+brokerList(client.Waits[0].Lagging)+" to copy it")
+		return canvas.Styled(theme.Text, "not yet on "+brokerList(client.Waits[0].Lagging))
 	}
 	return canvas.Styled(theme.Text, brief(client.Doing))
 }

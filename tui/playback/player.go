@@ -55,7 +55,7 @@ type watcher struct {
 // the wall clock.
 func New(slice time.Duration) *Player {
 	p := &Player{slice: slice}
-	p.Watch(sim.EventKinds(sim.LevelInfo), p.line.rewind, p.see)
+	p.WatchStory(p.line.rewind, p.see)
 	return p
 }
 
@@ -70,6 +70,25 @@ func (p *Player) Watch(kinds []sim.EventKind, reset func(), see func(*sim.Event)
 // every record: worth telling in a small example, but they would slow a large run many times over.
 func (p *Player) WatchFirst(n int, kinds []sim.EventKind, reset func(), see func(*sim.Event)) {
 	p.watchers = append(p.watchers, watcher{kinds, n, reset, see})
+}
+
+// storyRecords is how many records a story follows one by one: all those of a small example.
+const storyRecords = 20
+
+var recordKinds = []sim.EventKind{event.RecordAppended, event.CallbackSucceeded}
+
+func inStory(e *sim.Event) bool { return e.Kind.Level() >= sim.LevelInfo || e.Record < storyRecords }
+
+// WatchStory is [Player.Watch] for the events that are told in words, and that [Player.Step] stops
+// at: those from the level of information up, and the first records' appends and callbacks.
+func (p *Player) WatchStory(reset func(), see func(*sim.Event)) {
+	p.Watch(sim.EventKinds(sim.LevelInfo), reset, see)
+	// Many later records may be appended before the first callbacks come.
+	p.WatchFirst(50*storyRecords, recordKinds, func() {}, func(e *sim.Event) {
+		if inStory(e) {
+			see(e)
+		}
+	})
 }
 
 // start resets the watcher and attaches it to a run.

@@ -103,7 +103,7 @@ func TestStepsGoThereAndBack(t *testing.T) {
 	p := load(t, playback.New(0), "leader-change")
 	var stops []time.Duration
 	for range 20 {
-		p.RunTo(playback.Goal{Kinds: sim.EventKinds(sim.LevelInfo)})
+		p.Step()
 		stops = append(stops, p.Now())
 	}
 	for _, want := range slices.Backward(stops[:19]) {

@@ -189,6 +189,11 @@ func (p *Player) Marks() []Mark {
 	return marks
 }
 
+// Step goes to the instant of the next event.
+func (p *Player) Step() {
+	p.RunTo(Goal{Name: "the next event", Kinds: append(sim.EventKinds(sim.LevelInfo), recordKinds...), Match: inStory})
+}
+
 // StepBack goes to the instant of the event before the present one.
 func (p *Player) StepBack() {
 	before, _ := slices.BinarySearch(p.line.instants, p.Now())

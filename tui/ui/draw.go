@@ -42,7 +42,7 @@ func (s *Shell) drawRun(c canvas.Canvas) {
 	header, c := c.Top(1)
 	s.drawHeader(header.Tint(theme.Raised))
 	timeline, c := c.Bottom(1)
-	if s.frame.H >= tabBarHeight {
+	if s.frame.H >= tabBarHeight && s.tabsWidth() <= c.W {
 		var tabs canvas.Canvas
 		tabs, c = c.Top(1)
 		s.drawTabs(tabs)
@@ -65,6 +65,13 @@ func (s *Shell) tab(i int) canvas.Line {
 		return canvas.Styled(theme.Accent|theme.Inverse|theme.Bold, fmt.Sprintf(" %d %s ", i+1, s.views[i].Name))
 	}
 	return canvas.Styled(theme.Accent, " "+strconv.Itoa(i+1)).Add(theme.Muted, " "+s.views[i].Name+" ")
+}
+
+func (s *Shell) tabsWidth() (w int) {
+	for i := range s.views {
+		w += s.tab(i).Width() + 1
+	}
+	return w - 1
 }
 
 func (s *Shell) drawTabs(c canvas.Canvas) {

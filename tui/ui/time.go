@@ -23,7 +23,7 @@ func (s *Shell) timeKeys() []keys.Binding {
 	steered := func(b keys.Binding) keys.Binding { return b.Unless(p.WhyNoReplay()) }
 	return []keys.Binding{
 		s.pauseKey().Ranked(keys.Basic),
-		forward(keys.Bind("n", "step", "step to the next event", s.runTo("the next event", sim.EventKinds(sim.LevelInfo), nil))).Ranked(keys.Common),
+		forward(keys.Bind("n", "step", "step to the next event", p.Step)).Ranked(keys.Common),
 		steered(keys.Bind("N", "", "step back to the event before", p.StepBack)),
 		forward(keys.Bind("r", "", "step to the next request or response",
 			s.runTo("the next request", []sim.EventKind{event.RequestSent, event.ResponseReceived}, nil))),
