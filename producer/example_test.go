@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 
 	"github.com/kafkasim/kafkasim/producer"
 )
@@ -15,7 +14,7 @@ func Example() {
 
 	p, err := producer.New(map[string]string{"bootstrap.servers": servers, "linger.ms": "5", "compression.type": "lz4"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ctx := context.Background()
 	for _, value := range []string{"created", "paid"} {
@@ -24,11 +23,11 @@ func Example() {
 			fmt.Println(value, "partition", md.Partition, "offset", md.Offset, "error", err)
 		})
 		if err != nil { // nothing was queued, and the callback will not run
-			log.Fatal(err)
+			panic(err)
 		}
 	}
 	if err := p.Close(ctx); err != nil { // sends what is queued
-		log.Fatal(err)
+		panic(err)
 	}
 	// Output:
 	// created partition 0 offset 0 error <nil>
@@ -42,7 +41,7 @@ func ExampleProducer_SendSync() {
 	p, err := producer.New(map[string]string{"bootstrap.servers": servers, "max.request.size": "200"},
 		producer.WithPlugins(producer.Plugins{ValueSerializer: producer.JSONSerializer}))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ctx := context.Background()
 	md, err := p.SendSync(ctx, producer.Record{Topic: "orders", ValueObject: map[string]int{"id": 17}})
@@ -63,11 +62,11 @@ func ExampleProducer_CommitTransaction() {
 
 	p, err := producer.New(map[string]string{"bootstrap.servers": servers, "transactional.id": "ledger-1"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ctx := context.Background()
 	if err := p.InitTransactions(ctx); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	transfer := func() error {
 		if err := p.BeginTransaction(); err != nil {
@@ -88,7 +87,7 @@ func ExampleProducer_CommitTransaction() {
 func ExampleParseConfig() {
 	config, err := producer.ParseConfig(producer.V39, map[string]string{"retries": "0"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, s := range config.Settings() {
 		if s.Changed != "" {

@@ -74,7 +74,8 @@ func (s *logScan) scanLine(line string, number int) {
 		key := lastWord(strings.TrimSuffix(before, " "))
 		spaced, known := strings.HasSuffix(before, " "), configdef.Lookup(key) != nil
 		first := start && strings.TrimSpace(before) == key
-		if !(known && (spaced || first)) && !(spaced && strings.Contains(key, ".") && key == strings.ToLower(key)) {
+		othersKey := strings.Contains(key, ".") && key == strings.ToLower(key) // which tells whose block this is
+		if isSetting := (known && first) || (spaced && (known || othersKey)); !isSetting {
 			continue
 		}
 		value := loggedValue(rest)

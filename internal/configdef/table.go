@@ -1,9 +1,6 @@
 package configdef
 
-import (
-	"math"
-	"strings"
-)
+import "math"
 
 const unbounded = math.MaxFloat64
 
@@ -108,7 +105,7 @@ var keys = []Key{
 }
 
 func gzipLevel(level string) string {
-	if level == "-1" || (len(level) == 1 && strings.Contains("123456789", level)) {
+	if level == "-1" || (len(level) == 1 && level != "0") {
 		return ""
 	}
 	return "Value must be between 1 and 9 or equal to -1"
