@@ -1,0 +1,132 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// job prepares some work, and passes the part that counts to timed.
+type job func(timed timer) error
+
+type timer func(work func() error) error
+
+// cost is what the timed part of a job took.
+type cost struct {
+	Wall, CPU time.Duration
+	Memory    int64 // the process's peak resident bytes
+}
+
+// row is a line of a table: some jobs, and what to say of their costs.
+type row struct {
+	name, about string
+	jobs        map[string]job
+	cells       func(costs map[string]cost) []string
+}
+
+type table struct {
+	header []string
+	rows   []row
+}
+
+func (r row) measure(repeats int) (map[string]cost, error) {
+	all := map[string][]cost{}
+	for range repeats {
+		for _, name := range slices.Sorted(maps.Keys(r.jobs)) {
+			out, err := self("-job", r.name+"/"+name).Output()
+			var c cost
+			if err == nil {
+				err = json.Unmarshal(out, &c)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s/%s: %w", r.name, name, err)
+			}
+			all[name] = append(all[name], c)
+		}
+	}
+	medians := map[string]cost{}
+	for name, costs := range all {
+		medians[name] = cost{
+			Wall:   median(costs, func(c cost) time.Duration { return c.Wall }),
+			CPU:    median(costs, func(c cost) time.Duration { return c.CPU }),
+			Memory: median(costs, func(c cost) int64 { return c.Memory }),
+		}
+	}
+	return medians, nil
+}
+
+func median[T ~int64](costs []cost, of func(cost) T) T {
+	values := make([]T, len(costs))
+	for i, c := range costs {
+		values[i] = of(c)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func self(args ...string) *exec.Cmd {
+	cmd := exec.Command(os.Args[0], args...)
+	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+func findJob(name string) (job, error) {
+	var names []string
+	for _, t := range tables() {
+		for _, r := range t.rows {
+			for _, part := range slices.Sorted(maps.Keys(r.jobs)) {
+				if r.name+"/"+part == name {
+					return r.jobs[part], nil
+				}
+				names = append(names, r.name+"/"+part)
+			}
+		}
+	}
+	return nil, fmt.Errorf("there is no job %q among %v", name, names)
+}
+
+func runJob(name, profile string) error {
+	j, err := findJob(name)
+	if err != nil {
+		return err
+	}
+	return j(func(work func() error) error {
+		if profile != "" {
+			f, err := os.Create(profile)
+			if err != nil {
+				return err
+			}
+			if err := pprof.StartCPUProfile(f); err != nil {
+				return err
+			}
+			defer pprof.StopCPUProfile()
+		}
+		before, began := usage(), time.Now()
+		if err := work(); err != nil {
+			return err
+		}
+		c := usage()
+		c.Wall, c.CPU = time.Since(began), c.CPU-before.CPU
+		return json.NewEncoder(os.Stdout).Encode(c)
+	})
+}
+
+// usage is this process's own, in user and system mode and on all threads.
+func usage() cost {
+	var u syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
+		panic(err) // its arguments are valid
+	}
+	c := cost{CPU: time.Duration(u.Utime.Nano() + u.Stime.Nano()), Memory: u.Maxrss}
+	if runtime.GOOS != "darwin" {
+		c.Memory <<= 10
+	}
+	return c
+}
