@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -28,6 +29,20 @@ type partition struct {
 	*broker.PartitionView
 }
 
+// partitionsOf leaves out those of the transaction log that hold nothing.
+func partitionsOf(cluster *broker.View) iter.Seq[partition] {
+	written := func(r broker.ReplicaView) bool { return r.End > 0 }
+	return func(yield func(partition) bool) {
+		for _, t := range cluster.Topics {
+			for i := range t.Partitions {
+				if p := &t.Partitions[i]; (!t.Internal || slices.ContainsFunc(p.Replicas, written)) && !yield(partition{t.Name, p}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func newBrokers(r run) *brokers {
 	p := &brokers{}
 	p.run = r
@@ -39,8 +54,12 @@ func newBrokers(r run) *brokers {
 func (p *brokers) Name() string { return "brokers" }
 
 func (p *brokers) Title() (string, canvas.Line) {
-	if c := p.snapshot().Cluster; c != nil && !p.explained && p.unnoticed(c.Brokers) != nil {
-		return "Brokers", p.unnoticed(c.Brokers)
+	c := p.snapshot().Cluster
+	if c == nil {
+		return "Brokers", nil
+	}
+	if note := p.unnoticed(c.Brokers); note != nil && !p.explained {
+		return "Brokers", note
 	}
 	return "Brokers", canvas.Styled(theme.Good, "●").Add(theme.Muted, " leads ○ in sync ").Add(theme.Warn, "◌").Add(theme.Muted, " out")
 }
@@ -87,11 +106,8 @@ func (p *brokers) Draw(c canvas.Canvas, focused bool) {
 		return
 	}
 	replicas := 0
-	for _, t := range cluster.Topics {
-		for i := range t.Partitions {
-			p.rows = append(p.rows, partition{t.Name, &t.Partitions[i]})
-			replicas = max(replicas, len(t.Partitions[i].Replicas))
-		}
+	for row := range partitionsOf(cluster) {
+		p.rows, replicas = append(p.rows, row), max(replicas, len(row.Replicas))
 	}
 	states, c := c.Top(1)
 	p.drawStates(states.Inset(1, 0), cluster.Brokers, focused)

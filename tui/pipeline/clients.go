@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/wire"
@@ -82,7 +83,7 @@ func (p *clients) Draw(c canvas.Canvas, focused bool) {
 			state = state.Addf(theme.Warn, ", %d unread", row.Unread)
 		}
 		return []canvas.Line{
-			canvas.Styled(theme.Text, row.ClientID).Add(theme.Muted, " "+row.Peer),
+			canvas.Styled(theme.Text, cmp.Or(row.ClientID, row.Peer)),
 			canvas.Styled(theme.Text, nodeName(row.broker)),
 			canvas.Styled(theme.Text, text.Count(row.Requests)),
 			canvas.Styled(theme.Text, text.Bytes(row.Bytes)),

@@ -43,8 +43,8 @@ func (r run) extent() (partitions, brokers int) {
 	}
 	if c := r.snapshot().Cluster; c != nil {
 		all := 0
-		for _, t := range c.Topics {
-			all += len(t.Partitions)
+		for range partitionsOf(c) {
+			all++
 		}
 		partitions, brokers = max(partitions, all), len(c.Brokers)
 	}
