@@ -1,6 +1,9 @@
+//go:build unix
+
 package tui
 
 import (
+	"syscall"
 	"testing"
 	"time"
 
@@ -19,6 +22,19 @@ producers: [{config: {linger.ms: 20}, steps: [{do: send, topic: orders, rate: 10
 cluster: {brokers: 30}
 topics: [{name: events, partitions: 1000}]
 producers: [{config: {linger.ms: 20}, steps: [{do: send, topic: events, rate: 2000, for: 1h, keys: {uniform: 100000}}]}]`},
+}
+
+// reportCPU adds the process's CPU time, which a busy machine does not stretch as it does wall time.
+func reportCPU(b *testing.B) (report func()) {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	start := used()
+	return func() { b.ReportMetric((used()-start).Seconds()*1000/float64(b.N), "cpu-ms/op") }
 }
 
 // BenchmarkFrame is all the work of one frame at 160x48 and real time: simulating 33 ms, the
@@ -51,6 +67,7 @@ func benchmarkFrame(b *testing.B, yaml, view string) {
 		shell.Tick(ui.FrameInterval)
 	}
 	b.ReportAllocs()
+	defer reportCPU(b)()
 	for b.Loop() {
 		shell.Tick(ui.FrameInterval)
 		show(shell, screen)
@@ -63,8 +80,10 @@ func BenchmarkRewind(b *testing.B) {
 	for _, name := range []string{"linger-10s", "leader-change", "in-flight-limit", "broker-crash"} {
 		b.Run(name, func(b *testing.B) {
 			s := uitest.New(b, uitest.Scenario(b, name), Features()...)
+			s.Keys("end")
+			defer reportCPU(b)()
 			for b.Loop() {
-				s.Keys("end left")
+				s.Keys("left end")
 			}
 		})
 	}
