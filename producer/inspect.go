@@ -2,10 +2,12 @@ package producer
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
 // Nothing in this file changes what a producer does. The reasons come from the functions that the
@@ -249,6 +251,21 @@ func (p *RawProducer) HeadWait(now time.Duration, id int64) (Wait, bool) {
 		return Wait{}, false
 	}
 	return p.batchWait(now, b.partition.queue.front()), true
+}
+
+// SenderWoken reports whether the sender is about to make a pass.
+func (p *RawProducer) SenderWoken() bool { return p.senderWait().Reason == event.SenderRunning }
+
+// UnreadResponse reports whether a request's response has arrived and waits for the sender, and what
+// the sender is doing instead.
+func (p *RawProducer) UnreadResponse(correlation int32) (Wait, bool) {
+	for _, r := range p.net.reports {
+		if frame := p.net.inbox[r.start:r.end]; len(frame) >= wire.SizePrefix+4 &&
+			int32(binary.BigEndian.Uint32(frame[wire.SizePrefix:])) == correlation {
+			return p.senderWait(), true
+		}
+	}
+	return Wait{}, false
 }
 
 // Batch returns all that is known of a batch. It reports false once its callbacks have run.

@@ -12,11 +12,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
 )
 
 // A file's name is its place in its group, a dash, and the scenario's name.
 //
-//go:embed basics incidents
+//go:embed basics incidents lessons
 var embedded embed.FS
 
 // Group is a folder of embedded scenarios.
@@ -26,9 +27,10 @@ type Group string
 const (
 	Basics    Group = "basics"
 	Incidents Group = "incidents"
+	Lessons   Group = "lessons"
 )
 
-var groups = []Group{Basics, Incidents}
+var groups = []Group{Basics, Incidents, Lessons}
 
 // fixedSuffix ends the name of an incident's twin.
 const fixedSuffix = "-fixed"
@@ -39,18 +41,28 @@ type Entry struct {
 	Group   Group  `json:"group"`
 	Summary string `json:"summary"`         // the first line of its "about"
 	Fixes   string `json:"fixes,omitempty"` // the incident of which it is the twin
+	Title   string `json:"title,omitempty"` // of a lesson
 	file    string
 }
 
 // Catalogue lists the embedded scenarios in the order in which to meet them.
 func Catalogue() []Entry { return slices.Clone(catalogue()) }
 
+// Course lists the embedded lessons in their order.
+func Course() []Entry {
+	return slices.DeleteFunc(Catalogue(), func(e Entry) bool { return e.Group != Lessons })
+}
+
 var catalogue = sync.OnceValue(func() []Entry {
 	entries := slices.Clone(contents())
 	for i, e := range entries {
-		var head struct{ About string }
+		var head struct {
+			About  string
+			Lesson struct{ Title string }
+		}
 		must(yaml.Unmarshal(e.source(), &head))
 		entries[i].Summary, _, _ = strings.Cut(head.About, "\n")
+		entries[i].Title = head.Lesson.Title
 	}
 	return entries
 })
@@ -90,6 +102,15 @@ func Source(name string) ([]byte, error) {
 		return nil, &missingError{fmt.Sprintf("there is no embedded scenario %s%s", text.Quote(name), text.Suggest(name, Names()))}
 	}
 	return e.source(), nil
+}
+
+// Embedded is [Load] for an embedded scenario: it never takes a file that happens to have its name.
+func Embedded(name string) (sim.Scenario, error) {
+	source, err := Source(name)
+	if err != nil {
+		return sim.Scenario{}, err
+	}
+	return Parse(name, source)
 }
 
 func lookup(name string) (Entry, bool) {

@@ -72,6 +72,9 @@ func choices(owner reflect.Type, f field) []string {
 		}
 		return shapes
 	}
+	if owner == reflect.TypeFor[sim.LessonStep]() && f.key == "panel" {
+		return sim.LessonPanels()
+	}
 	if owner == reflect.TypeFor[sim.Action]() || owner == reflect.TypeFor[sim.Trigger]() {
 		if list, ok := timelineWords[f.key]; ok {
 			return list()

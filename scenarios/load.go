@@ -93,6 +93,9 @@ func read(filename string, r io.Reader, needsProducers bool) (sim.Scenario, erro
 			d.adopt(m)
 		}
 	}
+	if len(d.mistakes) == 0 && s.Lesson != nil {
+		d.checkLesson(s)
+	}
 	if len(d.mistakes) == 0 {
 		return s, nil
 	}

@@ -157,3 +157,7 @@ func limitTable() string {
 		{"a name", text.Plural(sim.MaxNameLength, "byte")},
 	})
 }
+
+func TestTheListsForLessonsAreCurrent(t *testing.T) {
+	golden.Section(t, "../docs/lessons.md", "keys", keyTable[sim.LessonStep](t, "of a step")+"\nPanels: "+code(sim.LessonPanels()...)+".\n")
+}

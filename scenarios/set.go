@@ -23,11 +23,8 @@ import (
 //
 // The value is written as in a file. The result has yet to be validated.
 func Set(s sim.Scenario, key, value string) (sim.Scenario, error) {
-	parts := strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(".[]", r) })
-	if len(parts) > 0 {
-		if _, ok := fieldNamed(reflect.TypeOf(s), parts[0]); ok {
-			return setPath(s, key, parts, value)
-		}
+	if parts, isPath := splitPath(key); isPath {
+		return setPath(s, key, parts, value)
 	}
 	if key = strings.ToLower(key); key != "version" && configdef.Lookup(key) == nil {
 		valid := append(configdef.Names(), "version")
@@ -45,6 +42,26 @@ func Set(s sim.Scenario, key, value string) (sim.Scenario, error) {
 		}
 	}
 	return s, nil
+}
+
+// splitPath takes a key apart, and reports whether it starts with a key of the scenario itself.
+func splitPath(key string) (parts []string, isPath bool) {
+	parts = strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	if len(parts) > 0 {
+		_, isPath = fieldNamed(reflect.TypeFor[sim.Scenario](), parts[0])
+	}
+	return parts, isPath
+}
+
+func keyOf(t reflect.Type, key string) (field, error) {
+	if t.Kind() != reflect.Struct {
+		return field{}, fmt.Errorf("a single value has no key %s", text.Quote(key))
+	}
+	f, ok := fieldNamed(t, key)
+	if !ok {
+		return f, fmt.Errorf("unknown key %s%s", text.Quote(key), text.Suggest(key, keysOf(t)))
+	}
+	return f, nil
 }
 
 func with(config sim.Config, key, value string) sim.Config {
@@ -99,10 +116,10 @@ func (d *decoder) set(v reflect.Value, path string, parts []string, n *yaml.Node
 		}
 		v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
 		return d.set(v.Index(i), path, parts[1:], n)
-	case reflect.Struct:
-		f, ok := fieldNamed(v.Type(), parts[0])
-		if !ok {
-			return fmt.Errorf("unknown key %s%s", text.Quote(parts[0]), text.Suggest(parts[0], keysOf(v.Type())))
+	default:
+		f, err := keyOf(v.Type(), parts[0])
+		if err != nil {
+			return err
 		}
 		if len(parts) > 1 {
 			return d.set(v.FieldByIndex(f.Index), path, parts[1:], n)
@@ -111,7 +128,6 @@ func (d *decoder) set(v reflect.Value, path string, parts []string, n *yaml.Node
 		d.field(entry{f.key, n, n}, path, v, f)
 		return nil
 	}
-	return fmt.Errorf("a single value has no key %s", text.Quote(parts[0]))
 }
 
 func entryIndex(list reflect.Value, part string) (int, error) {

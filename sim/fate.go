@@ -1,8 +1,13 @@
 package sim
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim/audit"
 )
 
@@ -49,6 +54,24 @@ const (
 	Failed           RecordClass = "failed"
 	FailedButWritten RecordClass = "failed_but_written"
 )
+
+// RecordClassNames lists the classes of records.
+func RecordClassNames() []string {
+	return []string{string(Slowest), string(Lost), string(Duplicated), string(Failed), string(Reordered), string(FailedButWritten)}
+}
+
+// ParseRecordChoice reads a record's number, or else the name of a class of records.
+func ParseRecordChoice(choice string) (number int64, class RecordClass, err error) {
+	word := strings.ToLower(strings.TrimSpace(choice))
+	// The screen writes a record as #1,234.
+	if n, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimPrefix(word, "#"), ",", ""), 10, 64); err == nil && n >= 0 {
+		return n, "", nil
+	}
+	if word = strings.ReplaceAll(word, "-", "_"); slices.Contains(RecordClassNames(), word) {
+		return 0, RecordClass(word), nil
+	}
+	return 0, "", fmt.Errorf("%s is neither a record's number, counted from 0, nor a kind of record%s", text.Quote(choice), text.Suggest(word, RecordClassNames()))
+}
 
 // Glance is a cheap [World.Record]: it leaves Copies out, and takes Lost and Duplicated from the
 // last Snapshot.

@@ -15,6 +15,7 @@ type Scenario struct {
 	Producers []Producer    `yaml:"producers,omitempty"`
 	Timeline  []Action      `yaml:"timeline,omitempty"`
 	Expect    []string      `yaml:"expect,omitempty"` // expr-lang expressions over the fields of [Result]
+	Lesson    *Lesson       `yaml:"lesson,omitempty" doc:"steps that lead a learner through the run; see lessons.md"`
 }
 
 // Config holds settings under Kafka's own keys and in Kafka's own units.

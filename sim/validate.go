@@ -71,6 +71,7 @@ func (s Scenario) Validate() error {
 	v := validateParts(s)
 	v.settings()
 	v.expectations()
+	v.lesson()
 	return v.verdict()
 }
 

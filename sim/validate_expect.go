@@ -25,11 +25,12 @@ func (v *validator) expectations() {
 		if v.full() {
 			return
 		}
-		v.expectation(index("expect", i), line)
+		v.expression(index("expect", i), line, reflect.TypeFor[Result](), nil, CheckExpectation)
 	}
 }
 
-func (v *validator) expectation(path, line string) {
+// expression checks a line over the fields of root, which may also call the given functions.
+func (v *validator) expression(path, line string, root reflect.Type, functions []string, compile func(string) error) {
 	if len(line) > MaxExpectationLength {
 		v.fail(path, "a line of %s is over the limit of %s", text.Plural(len(line), "byte"), text.Count(MaxExpectationLength))
 		return
@@ -37,7 +38,7 @@ func (v *validator) expectation(path, line string) {
 	// The compiler knows neither the scenario's own names nor the nearest valid one.
 	before := len(v.mistakes)
 	if tree, err := parser.Parse(line); err == nil {
-		names := nameChecker{validator: v, path: path, types: map[ast.Node]reflect.Type{}}
+		names := nameChecker{validator: v, path: path, root: root, variables: functions, types: map[ast.Node]reflect.Type{}}
 		ast.Find(tree.Node, func(n ast.Node) bool {
 			if let, ok := n.(*ast.VariableDeclaratorNode); ok {
 				names.variables = append(names.variables, let.Name)
@@ -49,7 +50,7 @@ func (v *validator) expectation(path, line string) {
 	if len(v.mistakes) > before {
 		return
 	}
-	if err := CheckExpectation(line); err != nil {
+	if err := compile(line); err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		if strings.Contains(line, " = ") && !strings.Contains(line, "let ") {
 			cause += `; to compare, write "=="`
@@ -58,10 +59,11 @@ func (v *validator) expectation(path, line string) {
 	}
 }
 
-// nameChecker follows names such as producers.app.acked through the type of [Result].
+// nameChecker follows names such as producers.app.acked through a type, such as [Result].
 type nameChecker struct {
 	*validator
 	path      string
+	root      reflect.Type
 	variables []string
 	types     map[ast.Node]reflect.Type
 }
@@ -71,7 +73,7 @@ func (c *nameChecker) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
 		if n.Value != "$env" && !slices.Contains(c.variables, n.Value) {
-			c.types[n] = c.member(reflect.TypeFor[Result](), n.Value)
+			c.types[n] = c.member(c.root, n.Value)
 		}
 	case *ast.MemberNode:
 		if name, ok := n.Property.(*ast.StringNode); ok && c.types[n.Node] != nil {
@@ -83,6 +85,11 @@ func (c *nameChecker) Visit(node *ast.Node) {
 // member returns the type of the named part of t, or nil if there is nothing more to check.
 func (c *nameChecker) member(t reflect.Type, name string) reflect.Type {
 	switch {
+	case t.Kind() == reflect.Pointer:
+		return c.member(t.Elem(), name)
+	case t.Kind() == reflect.Map && c.root == reflect.TypeFor[LessonFacts]():
+		c.lessonKey(c.path, t, name)
+		return t.Elem()
 	case t == reflect.TypeFor[map[string]ProducerResult]():
 		c.producerName(c.path, name)
 		return t.Elem()

@@ -2,6 +2,8 @@ package tui
 
 import (
 	"github.com/kafkasim/kafkasim/tui/control"
+	"github.com/kafkasim/kafkasim/tui/learn"
+	"github.com/kafkasim/kafkasim/tui/life"
 	"github.com/kafkasim/kafkasim/tui/pipeline"
 	"github.com/kafkasim/kafkasim/tui/ui"
 	"github.com/kafkasim/kafkasim/tui/views"
@@ -12,6 +14,8 @@ func Features() []ui.Feature {
 	return []ui.Feature{
 		pipeline.Install,
 		views.Install,
+		life.Install,
 		control.Install,
+		learn.Install,
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/control"
+	"github.com/kafkasim/kafkasim/tui/learn"
 	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
@@ -41,6 +42,14 @@ func Play(ctx context.Context, s sim.Scenario, o Options) error {
 func Pick(ctx context.Context, o Options) error {
 	return Run(ctx, o, func(shell *ui.Shell) error {
 		control.OpenPicker(shell)
+		return nil
+	})
+}
+
+// Learn is [Play] for a lesson that the user chooses from the course.
+func Learn(ctx context.Context, o Options) error {
+	return Run(ctx, o, func(shell *ui.Shell) error {
+		learn.OpenCourse(shell)
 		return nil
 	})
 }

@@ -58,6 +58,8 @@ its limit; 2 for bad input or usage.`,
 	)
 	root.AddCommand(
 		newPlayCommand(),
+		newLearnCommand(),
+		newExplainCommand(),
 		newRunCommand(),
 		newServeCommand(),
 		newCheckCommand(),

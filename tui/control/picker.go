@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/scenarios"
-	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -67,17 +66,8 @@ func (p *picker) Keys() []keys.Binding {
 	return bindings
 }
 
-// embedded never takes a file that happens to have the scenario's name.
-func embedded(name string) (sim.Scenario, error) {
-	source, err := scenarios.Source(name)
-	if err != nil {
-		return sim.Scenario{}, err
-	}
-	return scenarios.Parse(name, source)
-}
-
 func playEmbedded(shell *ui.Shell, name string) {
-	s, err := embedded(name)
+	s, err := scenarios.Embedded(name)
 	if err == nil {
 		err = shell.Load(&s)
 	}
@@ -142,7 +132,7 @@ func drawAbout(c canvas.Canvas, e scenarios.Entry) {
 	c = c.Box(canvas.Thin, theme.Faint, canvas.Styled(theme.Text|theme.Bold, e.Name), canvas.Styled(theme.Muted, string(e.Group))).Inset(1, 0)
 	tip, c := c.Bottom(2)
 	tip.Line(0, 1, canvas.Styled(theme.Muted, "For a course: ").Add(theme.Accent, "kafkasim learn"))
-	s, err := embedded(e.Name)
+	s, err := scenarios.Embedded(e.Name)
 	if err != nil {
 		c.Paragraph(0, canvas.Styled(theme.Bad, err.Error()))
 		return

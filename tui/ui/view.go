@@ -64,6 +64,9 @@ func (s *Shell) AddDock(d Dock) { s.docks = append(s.docks, d) }
 // Views lists the views in order.
 func (s *Shell) Views() []*View { return s.views }
 
+// Docks lists the docks.
+func (s *Shell) Docks() []Dock { return s.docks }
+
 // Show brings up the panel or view with the given name, and reports whether there is one.
 func (s *Shell) Show(name string) bool {
 	for i, v := range s.views {

@@ -1,0 +1,71 @@
+package explain
+
+import (
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// clusterKinds are the rare events that can decide a record's fate from afar.
+var clusterKinds = []sim.EventKind{
+	event.LeaderElected, event.PartitionOffline, event.ISRShrank, event.ISRExpanded, event.BrokerFenced,
+	event.LogTruncated, event.TopicDeleted, event.TopicCreated, event.CoordinatorAborting, event.ConnectionReady, event.ConnectionForgotten,
+	event.ErrorInjected, event.ResponseDropped,
+}
+
+// clusterHistory is what has happened to the record's partition and to the brokers.
+type clusterHistory struct {
+	events []*sim.Event
+}
+
+func (t *tracker) seeCluster(e *sim.Event) {
+	if t.stage != unsent && t.partition >= 0 && e.Topic != "" && !t.concerns(e) {
+		return
+	}
+	if (e.Kind == event.ErrorInjected || e.Kind == event.ResponseDropped) && e.API == kmsg.Produce.Int16() {
+		return // the record's own attempts tell of those that matter
+	}
+	if e.Kind != event.LogTruncated {
+		t.cluster.events = append(t.cluster.events, kept(e))
+		return
+	}
+	for _, w := range t.writes {
+		if w.LeaderEpoch == e.LeaderEpoch && e.Offset <= w.offset && w.offset < e.Offset+int64(e.Count) {
+			w.dropped = append(w.dropped, kept(e))
+			t.diary.note(e)
+		}
+	}
+}
+
+// narrow drops what concerns other partitions, now that the record's own is known, and finds its replicas.
+func (t *tracker) narrow() {
+	t.cluster.events = slices.DeleteFunc(t.cluster.events, func(e *sim.Event) bool { return e.Topic != "" && !t.concerns(e) })
+	for _, topic := range t.world.Snapshot().Cluster.Topics {
+		if topic.Name == t.topic && t.partition >= 0 && int(t.partition) < len(topic.Partitions) {
+			for _, r := range topic.Partitions[t.partition].Replicas {
+				t.replicas = append(t.replicas, r.Broker)
+			}
+		}
+	}
+}
+
+// leftISR reports whether a broker dropped out between two times.
+func (h *clusterHistory) leftISR(broker int32, from, to time.Duration) bool {
+	return slices.ContainsFunc(h.events, func(e *sim.Event) bool {
+		return (e.Kind == event.ISRShrank || e.Kind == event.BrokerFenced) && e.Node == broker && from <= e.At && e.At <= to
+	})
+}
+
+// first is the earliest event of a kind that passes the test, or nil.
+func (h *clusterHistory) first(kind sim.EventKind, test func(*sim.Event) bool) *sim.Event {
+	for _, e := range h.events {
+		if e.Kind == kind && test(e) {
+			return e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package lesson
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
+)
+
+// Changes writes settings as key=value.
+func Changes(changes sim.Config) string {
+	if len(changes) == 0 {
+		return "no change"
+	}
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(changes)) {
+		pairs = append(pairs, key+"="+strings.Join(strings.Fields(changes[key]), " "))
+	}
+	return strings.Join(pairs, ", ")
+}
+
+// Write prints the whole lesson with its answers and solutions, as notes for whoever teaches it.
+func (l *Lesson) Write(ctx context.Context, out *report.Terminal) error {
+	out.Item("", report.Strong, l.Title)
+	const indent = "     "
+	for i, s := range l.Scenes {
+		out.Lines("")
+		label := fmt.Sprintf("%3d. ", i+1)
+		item := func(tone report.Tone, heading, words string) {
+			if words != "" {
+				out.Item(label+heading, tone, words)
+				label = indent
+			}
+		}
+		if len(s.Set) > 0 {
+			item(report.Faint, "New run: ", Changes(s.Set))
+		}
+		item(report.Caution, "Often heard: ", s.Belief)
+		item(report.Strong, "", s.Ask)
+		for j, choice := range s.Choices {
+			item(report.Plain, map[bool]string{true: "  ✓ ", false: "  · "}[j+1 == s.Answer], choice)
+		}
+		if s.Challenge != "" {
+			item(report.Strong, "Challenge: ", s.Challenge)
+			item(report.Plain, "May change: ", strings.Join(s.MayChange, ", "))
+			item(report.Plain, "Hint: ", s.Hint)
+			item(report.Good, "A solution: ", Changes(s.Solution))
+			var err error
+			if s, err = s.Try(ctx, s.Solution); err != nil {
+				return err
+			}
+		}
+		item(report.Plain, "", s.Say)
+		if s.Holds() && s.Proof() != "" {
+			item(report.Faint, "At "+text.Duration(s.To)+": ", s.Proof())
+		}
+		for _, doubt := range s.Doubts() {
+			item(report.Bad, "✗ ", doubt)
+		}
+	}
+	return nil
+}

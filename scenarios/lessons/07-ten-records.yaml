@@ -1,0 +1,69 @@
+about: The classic first program, and why it surprises.
+cluster:
+  latency: 10ms
+topics:
+  - {name: test, partitions: 3}
+producers:
+  - name: app
+    config: {acks: all, retries: 0, batch.size: 16384, linger.ms: 10000}
+    key_serializer: string
+    value_serializer: string
+    steps:
+      - {do: send, topic: test, count: 10, rate: 1, keys: number, size: 0}
+      - {do: close}
+lesson:
+  title: The ten-record program
+  steps:
+    - on: {event: record_appended}
+      panel: application
+      say: >-
+        Many people's first producer looks like this. It sends ten records with the keys "0" to "9", one a second,
+        prints a line in each callback and then calls close(). It has linger.ms=10000.
+    - ask: Nine records have been sent when eight and a half seconds are over. How many lines are printed by then?
+      choices: [None, About half, Nine]
+      answer: 1
+      at: 8500ms
+      panel: accumulator
+      expect: [sent == 9, acked == 0, requests.Produce == 0]
+      say: >-
+        All {{sent}} are still in the accumulator, in {{events.batch_opened}} batches.
+        None is near its 16 KiB, and none is ten seconds old.
+    - belief: A batch leaves only when it is full or linger.ms is over.
+      ask: After the tenth record the program calls close(). When do the batches leave?
+      choices: [At once, When linger.ms is over, Never]
+      answer: 1
+      on: {event: batch_drained}
+      panel: sender
+      expect: ['event.reason == "close"', now_ms < 9500]
+      say: >-
+        close() makes every batch ready, as flush() and a transaction's commit do.
+        The sender had to connect to the leaders first, because it had nothing for them until now.
+    - ask: In which order do the ten callbacks run?
+      choices: [0 to 9, Partition by partition]
+      answer: 2
+      when: acked == 10
+      panel: events
+      expect: [batches == 3, 'callbacks != sort(callbacks)']
+      say: >-
+        The order is {{callbacks}}: one batch after the other, as the answers come.
+        Kafka promises order within a partition, and nowhere else.
+    - set: {producers.0.steps.1: "{do: exit}"}
+      belief: The sender finishes its work when the program ends.
+      ask: Somebody deletes the call of close(), so main() just returns. How many records reach Kafka?
+      choices: [All ten, Some, None]
+      answer: 3
+      end: true
+      panel: brokers
+      expect: [sent == 10, visible == 0, failed == 0]
+      say: >-
+        The sender is a daemon thread, which the JVM does not wait for. {{unanswered}} records vanish, with no error and no callback.
+        With a small linger.ms it is only the last few, which is harder to notice.
+    - challenge: Have each line printed within a quarter of a second of its send().
+      may_change: [linger.ms, batch.size]
+      expect: [acked == 10, latency_ms.max < 250]
+      hint: These records are a few bytes long, so no sensible batch.size is ever reached.
+      solution: {linger.ms: 5}
+      panel: accumulator
+      say: >-
+        The slowest record now takes {{ms(latency_ms.max)}}. The price is {{requests.Produce}} requests where three would do,
+        which at one record a second is no price at all.

@@ -1,0 +1,68 @@
+about: Two limits on size, and on which side of each compression happens.
+cluster:
+  latency: 10ms
+topics:
+  - {name: docs, partitions: 1, config: {max.message.bytes: 50000}}
+producers:
+  - name: app
+    config: {max.request.size: 100000}
+    steps:
+      - {do: send, topic: docs, count: 1, size: 70000, fill: json, sync: true}
+      - {do: sleep, for: 200ms}
+      - {do: send, topic: docs, count: 1, size: 120000, fill: json, sync: true}
+lesson:
+  title: Size limits and compression
+  steps:
+    - belief: max.request.size is the largest message that Kafka accepts.
+      ask: This producer has max.request.size=100000, and sends 70,000 bytes of JSON. Is that sure to be written?
+      choices: ["Yes", "No"]
+      answer: 2
+      on: {event: callback_failed}
+      panel: events
+      expect: [errors.RecordTooLargeException == 1, 'last.append_refused.code == "MESSAGE_TOO_LARGE"']
+      say: >-
+        max.request.size is the client's own limit. The broker has another, max.message.bytes, which is 50,000 on this topic.
+        The producer does not know it, and learns of it only by being refused. Both default to about 1 MB.
+    - on: {event: send_failed}
+      panel: application
+      expect: [errors.RecordTooLargeException == 2, requests.Produce == 1]
+      say: >-
+        The second document has 120,000 bytes, and send() refuses it without asking anybody.
+        The exception is RecordTooLargeException both times. Only its message tells which limit it was.
+    - set: {compression.type: lz4}
+      ask: With lz4, each document shrinks to under 50,000 bytes. Which of them get through?
+      choices: [Neither, The smaller one, Both]
+      answer: 2
+      end: true
+      panel: events
+      expect: [acked == 1, first.callback_succeeded.record == 0, events.send_failed == 1, first.batch_drained.bytes * 12 / 7 < 50000]
+      say: >-
+        The broker measures the batch as compressed, {{bytes(first.batch_drained.bytes)}}, and takes it.
+        But send() measures a record before compression, so the larger one still fails.
+    - challenge: Get both documents written. You cannot change the topic.
+      may_change: [max.request.size, compression.type, batch.size]
+      expect: [acked == 2]
+      hint: One limit looks at the bytes before compression, and the other at the bytes after.
+      solution: {max.request.size: 200000, compression.type: zstd}
+      panel: events
+      say: >-
+        It takes both: a client limit above the raw size, and compression to get under the broker's.
+        The larger document crossed the wire as {{bytes(last.batch_drained.bytes)}}.
+    - set:
+        compression.type: zstd
+        producers.0.steps: &stream "[{do: send, topic: docs, count: 1, size: 200, fill: json, sync: true}, {do: send, topic: docs, count: 100, rate: 100, size: 200, fill: json}]"
+      end: true
+      panel: sender
+      say: >-
+        Now small records, 200 bytes of JSON each, with zstd and linger.ms=0. They travel one to a batch,
+        and cost {{bytes(batch_bytes / records_per_batch)}} each on the wire, batch header included.
+    - set: {compression.type: zstd, linger.ms: 300, producers.0.steps: *stream}
+      ask: The same records and codec, with linger.ms=300. What does a record cost now?
+      choices: [The same, Less than half]
+      answer: 2
+      end: true
+      panel: sender
+      expect: [batch_bytes / records_per_batch < before.batch_bytes / before.records_per_batch / 2]
+      say: >-
+        It costs {{bytes(batch_bytes / records_per_batch)}}. A batch is compressed as a whole, and records resemble each other
+        far more than they resemble themselves. Compression needs batching.
