@@ -63,7 +63,7 @@ func (t *Trace) Write(e *sim.Event) error {
 		t.endRequests(e, func(sentRequest) bool { return true })
 	case event.ResponseSent:
 		t.span(e, wire.APIName(e.API)+" from "+e.Peer, e.At-e.Wait)
-	case event.ProduceAcked:
+	case event.ProduceAcked, event.ProduceFailed:
 		if e.Wait > 0 {
 			t.span(e, e.TopicPartition()+" waits for replicas", e.At-e.Wait)
 		}
