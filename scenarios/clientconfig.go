@@ -56,7 +56,7 @@ func (c *ClientConfig) attach(p *sim.Producer) {
 	settings := sim.Config{}
 	maps.Copy(settings, p.FileConfig)
 	maps.Copy(settings, c.file.Properties)
-	p.FileConfig, p.FileNotes = settings, slices.Clip(p.FileNotes)
+	p.FileConfig, p.FileLines, p.FileNotes = settings, c.file.Lines, slices.Clip(p.FileNotes)
 	for _, note := range c.file.Notes {
 		p.FileNotes = append(p.FileNotes, sim.Mistake{File: c.name, Line: note.Line, Cause: note.Text}.Error())
 	}

@@ -124,6 +124,7 @@ func TestEachMistakeIsNamedOnce(t *testing.T) {
 		{producers + "cluster: {brokers: }", 2, "has no value"},
 		{producers + "cluster: {bandwidth: 10MBps}", 2, "is not a bandwidth"},
 		{producers + "cluster: {latency: 100ns}", 2, "whole microseconds"},
+		{producers + "cluster: {latency: {mean: 1ms}}", 2, `needs "dist"`},
 		{producers + "cluster: {latency: {dist: normal, mean: 1ms}}", 2, `needs "stddev"`},
 		{producers + "cluster: {latency: {dist: lognormal, p50: 9ms, p99: 1ms}}", 2, `"p99" is below "p50"`},
 		{producers + "cluster: {latency: {dist: paretto, min: 1ms, alpha: 2}}", 2, `did you mean "pareto"`},
@@ -200,6 +201,18 @@ func TestTheListOfMistakesIsBounded(t *testing.T) {
 	if _, err := Parse("f.yaml", make([]byte, MaxFileSize+1)); err == nil || !strings.Contains(err.Error(), "limit of 2 MiB") {
 		t.Errorf("a large file gives %v", err)
 	}
+}
+
+func TestASettingOfAConfigFileHasBothItsPlaces(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("app.properties", []byte("my.own.key=1\nacks=2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Parse("f.yaml", []byte("producers:\n- config_file: app.properties"))
+	if want := "f.yaml:2:16: producers[0].config_file: app.properties:2: Invalid value 2"; err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	mustParse(t, "f.yaml", "producers:\n- {config_file: app.properties, config: {acks: 1}}")
 }
 
 func TestAFileWinsOverAnEmbeddedName(t *testing.T) {

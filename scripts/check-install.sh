@@ -24,8 +24,8 @@ for kafkasim in "$work"/{installed,unpacked}/kafkasim; do
 done
 
 cd "$work/user"
-cp "$root/scripts/testdata/importer/main.go" "$work/moved/go.sum" .
+cp "$root/scripts/testdata/importer/importer_test.go" "$work/moved/go.sum" .
 module=github.com/kafkasim/kafkasim
 sed "s|^module .*|module example.com/user|" "$work/moved/go.mod" >go.mod
 go mod edit -require="$module@v0.0.0" -replace="$module=$work/moved"
-CGO_ENABLED=0 go run -trimpath .
+CGO_ENABLED=0 go test -trimpath .

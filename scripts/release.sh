@@ -27,7 +27,7 @@ for target in "${targets[@]}"; do
 		-o "$build/$binary" ./cmd/kafkasim
 	# git writes both formats with the commit's dates, so the same commit gives the same bytes.
 	git archive --format="$format" --prefix="$name/" --add-file="$build/$binary" \
-		-o "$build/$name.$format" HEAD README.md CHANGELOG.md docs
+		-o "$build/$name.$format" HEAD ":(glob)*.md" docs
 	mv "$build/$name.$format" "$out/"
 	archives+=("$name.$format")
 	echo "$out/$name.$format"

@@ -57,8 +57,9 @@ type Producer struct {
 	Config     Config `yaml:"config,omitempty"`  // wins over FileConfig
 	ConfigFile string `yaml:"config_file,omitempty"`
 	// FileConfig holds the settings of ConfigFile. Whoever loads the scenario reads them: a run opens no file.
-	FileConfig Config   `yaml:"-"`
-	FileNotes  []string `yaml:"-"` // what its reader has to tell the user about ConfigFile
+	FileConfig Config         `yaml:"-"`
+	FileLines  map[string]int `yaml:"-"` // where ConfigFile sets each of them
+	FileNotes  []string       `yaml:"-"` // what its reader has to tell the user about ConfigFile
 
 	Start     time.Duration `yaml:"start,omitempty"`     // when the producer is constructed
 	Bootstrap []int32       `yaml:"bootstrap,omitempty"` // broker ids; default all

@@ -93,7 +93,7 @@ type validator struct {
 func validateParts(s Scenario) *validator {
 	v := &validator{s: s.WithDefaults(), producers: map[string]bool{}, topics: map[string]int{}}
 	v.duration("limit", s.Limit)
-	v.cluster()
+	v.cluster(s.Cluster)
 	for i, t := range v.s.Topics {
 		v.topic(index("topics", i), t)
 	}

@@ -9,16 +9,16 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text"
 )
 
-func (v *validator) cluster() {
-	c := v.s.Cluster
-	v.brokers = c.Brokers
+// cluster takes the cluster as it was given, since a default would hide a distribution that lacks its shape.
+func (v *validator) cluster(c Cluster) {
+	v.brokers = v.s.Cluster.Brokers
 	if !v.count("cluster.brokers", int64(c.Brokers), MaxBrokers) {
 		v.brokers = MaxBrokers // so that this one mistake does not cause others
 	}
 	v.delay("cluster.latency", c.Latency)
 	v.delay("cluster.replication_latency", c.ReplicationLatency)
 	v.delay("cluster.processing", c.Processing)
-	if c.Bandwidth < Kbit {
+	if v.s.Cluster.Bandwidth < Kbit {
 		v.fail("cluster.bandwidth", "%dbit is below the limit of 1Kbit", c.Bandwidth)
 	}
 }

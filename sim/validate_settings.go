@@ -82,10 +82,11 @@ func (v *validator) producerSettings(path string, p *Producer) {
 	}
 	_, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
 	for _, e := range producer.ConfigErrors(err) {
-		if _, own := p.Config[e.Key]; own || p.FileConfig[e.Key] == "" {
-			v.fail(path+".config."+e.Key, "%v", e)
+		_, own := p.Config[e.Key]
+		if _, inFile := p.FileConfig[e.Key]; inFile && !own {
+			v.fail(path+".config_file", "%v", Mistake{File: p.ConfigFile, Line: p.FileLines[e.Key], Cause: e.Message})
 		} else {
-			v.fail(path+".config_file", "in %s: %v", p.ConfigFile, e)
+			v.fail(path+".config."+e.Key, "%v", e)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -9,7 +12,27 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
 )
+
+func showsProgress() bool { return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" }
+
+// runWithProgress plays a world to its end, and says every second how far it has come.
+func runWithProgress(ctx context.Context, w *sim.World) error {
+	for shown := ""; ; {
+		second, cancel := context.WithTimeout(ctx, time.Second)
+		err := w.RunUntil(second, sim.Never)
+		cancel()
+		if shown != "" {
+			fmt.Fprint(os.Stderr, "\r", text.Pad("", text.Width(shown)), "\r")
+		}
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return err
+		}
+		shown = text.Duration(w.Now()) + " simulated, " + text.Plural(w.Counters().Sent, "record") + " sent"
+		fmt.Fprint(os.Stderr, shown)
+	}
+}
 
 // runner shows its progress if standard error is a terminal, until clearProgress is called.
 func (e *experiment) runner() (r lab.Runner, clearProgress func()) {
@@ -22,7 +45,7 @@ func (e *experiment) runner() (r lab.Runner, clearProgress func()) {
 		}
 	}
 	r.Workers = e.workers
-	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !showsProgress() {
 		return r, clearProgress
 	}
 	var shown string

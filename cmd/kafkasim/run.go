@@ -138,6 +138,9 @@ func (o *overrides) filesRead(inputs []input) []string {
 func (c *runCommand) open(s sim.Scenario) (*sim.World, func(context.Context) error, error) {
 	if !c.cluster.wanted() {
 		w, err := sim.New(s, sim.Options{})
+		if c.logLevel == "" && showsProgress() {
+			return w, func(ctx context.Context) error { return runWithProgress(ctx, w) }, err
+		}
 		return w, func(ctx context.Context) error { return w.RunUntil(ctx, sim.Never) }, err
 	}
 	remote, err := c.cluster.open(s)

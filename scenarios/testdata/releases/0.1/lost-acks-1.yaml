@@ -1,0 +1,20 @@
+about: |
+  Acknowledged records are missing: acks=1 and a leader crash.
+  The operator saw orders that the application had logged as written, with their offsets, and that no
+  consumer ever got. The leader acknowledged them before any follower had a copy, and died. When it
+  came back it cut them off its log, to match the new leader. min.insync.replicas does nothing for acks=1.
+cluster:
+  latency: 10ms
+topics:
+  - {name: orders, partitions: 1, config: {min.insync.replicas: 2}}
+producers:
+  - name: app
+    config: {acks: 1, linger.ms: 50}
+    steps:
+      - {do: send, topic: orders, rate: 50, for: 16s}
+timeline:
+  - {at: 2s, do: cut, between: [b1, brokers], for: 3s}   # the followers fall behind
+  - {at: 3s, do: crash, broker: 1, for: 12s}
+expect:
+  - lost > 0
+  - failed == 0   # the application saw no error

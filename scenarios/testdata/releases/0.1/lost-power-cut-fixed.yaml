@@ -1,0 +1,20 @@
+about: |
+  The fix: min.insync.replicas=2, so that a leader on its own acknowledges nothing.
+  Records that were acknowledged just before the ISR shrank are still at risk until the leader has
+  flushed them: try lose_unflushed: 8s. Only flush.messages=1 closes that gap on these brokers.
+cluster:
+  latency: 10ms
+topics:
+  - {name: orders, partitions: 1, config: {min.insync.replicas: 2}}
+producers:
+  - name: app
+    config: {acks: all, linger.ms: 100}
+    steps:
+      - {do: send, topic: orders, rate: 20, for: 25s}
+timeline:
+  - {at: 2s, do: stop, broker: 2, for: 9s}
+  - {at: 3s, do: stop, broker: 3, for: 9s}
+  - {at: 9s, do: crash, broker: 1, lose_unflushed: 5s, for: 10s}
+expect:
+  - lost == 0
+  - acked == sent

@@ -1,0 +1,18 @@
+about: |
+  send() blocks at a modest rate, with the buffer almost empty.
+  The operator saw an application that could not send 300 KB a second, after batch.size was raised to 1 MB
+  "for throughput". Each batch reserves all of batch.size, however little it holds. The buffer has room
+  for 33 batches and the keys spread over 1,000 partitions, so most records wait for a batch to come back.
+cluster:
+  latency: 10ms
+topics:
+  - {name: readings, partitions: 1000}
+producers:
+  - name: app
+    config: {batch.size: 1000000, linger.ms: 100}
+    steps:
+      - {do: send, topic: readings, rate: 3000, count: 15000, keys: {uniform: 100000}}
+expect:
+  - duration_ms > 8000     # for five seconds' worth of records
+  - records_per_batch < 1.1
+  - producers.app.metrics["bufferpool-wait-time-ns-total"] > 5e9

@@ -1,0 +1,23 @@
+about: |
+  Flushed records never become visible.
+  The operator saw every record acknowledged, consumers that got none of them, and a ProducerFencedException
+  with no second producer anywhere. The commit came after transaction.timeout.ms, when the coordinator
+  had already aborted the transaction and raised the epoch.
+cluster:
+  latency: 5ms
+topics:
+  - {name: orders, partitions: 1}
+producers:
+  - name: app
+    config: {transactional.id: nightly-job}
+    steps:
+      - {do: init_transactions}
+      - {do: begin}
+      - {do: send, topic: orders, count: 100}
+      - {do: flush}
+      - {do: sleep, for: 90s}   # the job waits for its checkpoint
+      - {do: commit}
+expect:
+  - acked == 100
+  - visible == 0
+  - call_errors.ProducerFencedException == 1
