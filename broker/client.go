@@ -29,8 +29,10 @@ type Client struct {
 
 	doing event.Reason // zero while it waits for a request
 	since time.Duration
-	work  Timer // ends the processing time
-	wait  alarm // ends whatever else it is doing
+	chief event.Reason  // what it has done longest since it last read a request
+	spent time.Duration // on that
+	work  Timer         // ends the processing time
+	wait  alarm         // ends whatever else it is doing
 	idle  alarm
 
 	// The request in hand.
@@ -115,7 +117,13 @@ func (c *Client) depart() {
 	c.broker.clients = slices.DeleteFunc(c.broker.clients, func(other *Client) bool { return other == c })
 }
 
-func (c *Client) begin(doing event.Reason) { c.doing, c.since = doing, c.broker.cluster.now() }
+func (c *Client) begin(doing event.Reason) {
+	now := c.broker.cluster.now()
+	if c.doing != 0 && now-c.since > c.spent {
+		c.chief, c.spent = c.doing, now-c.since
+	}
+	c.doing, c.since = doing, now
+}
 
 func (c *Client) emit(e event.Event) {
 	e.Peer, e.API, e.Correlation = c.peer, c.header.Key, c.header.Correlation
@@ -126,13 +134,13 @@ func (c *Client) readNext() {
 	if c.closed {
 		return
 	}
-	b, heldBy := c.broker, c.doing
-	now := b.cluster.now()
 	if c.full {
 		c.begin(event.ClientNotReading)
 		return
 	}
-	c.doing, c.since = 0, now
+	c.begin(0)
+	b, now, heldBy := c.broker, c.since, c.chief
+	c.chief, c.spent = 0, 0
 	frame, arrived := c.conn.Read()
 	if frame == nil {
 		if c.hungUp {

@@ -117,21 +117,3 @@ func (l *log) batches(from int64, full bool) iter.Seq[*Batch] {
 		}
 	}
 }
-
-// tail returns copies of the last n batches, but none before offset from.
-func (l *log) tail(from int64, n int) []Batch {
-	for end, i := l.end, 0; end > from; i++ {
-		if i == n {
-			from = end
-			break
-		}
-		end = l.spans[l.spanOf(end-1)].seekOffset(end - 1).offset
-	}
-	var batches []Batch
-	for b := range l.batches(from, true) {
-		own := *b
-		own.Numbers = slices.Clone(b.Numbers)
-		batches = append(batches, own)
-	}
-	return batches
-}

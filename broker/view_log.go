@@ -83,9 +83,6 @@ func (p *partition) logOn(broker int32) Log {
 // Batches yields the batches from the one that holds offset from. The batch is reused between turns.
 func (l Log) Batches(from int64) iter.Seq[*Batch] { return l.replica.log.batches(from, true) }
 
-// Tail returns the last n batches.
-func (l Log) Tail(n int) []Batch { return l.replica.log.tail(0, n) }
-
 // Epochs lists the leader epochs that have records in the log, oldest first.
 func (l Log) Epochs() []Epoch {
 	epochs := make([]Epoch, len(l.replica.log.spans))

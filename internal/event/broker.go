@@ -12,7 +12,7 @@ const (
 	// ClientClosed is the end of a connection, with Reason and perhaps Text.
 	ClientClosed
 	// RequestRead is a request of Bytes leaving the socket buffer, where it spent Wait. Reason is
-	// what kept the broker from reading it sooner.
+	// what took longest over the request before it.
 	RequestRead
 	// RequestHandled comes when the processing time, Wait, is over. Reason is BrokerSlowed if a
 	// fault made it longer.
