@@ -13,6 +13,7 @@ const stateLogName = "__transaction_state"
 // so a coordinator's failover loses exactly what a leader's would. Clients cannot see it.
 type stateLog struct {
 	partitions map[int32]*partition
+	whole      bool     // all partitions are built, whether or not any id belongs to them
 	ids        []string // records name a transactional id by its place here
 	places     map[string]int
 }
@@ -34,7 +35,7 @@ func (c *Cluster) createStateLog(ids []string, all bool) {
 	k := &c.controller
 	t := k.newTopic(stateLogName, &config)
 	t.internal = true
-	c.stateLog = stateLog{partitions: map[int32]*partition{}, places: map[string]int{}}
+	c.stateLog = stateLog{whole: all, partitions: map[int32]*partition{}, places: map[string]int{}}
 	for _, index := range slices.Compact(indexes) {
 		replicas := make([]int32, min(c.config.TransactionReplication, len(c.brokers)))
 		for i := range replicas {

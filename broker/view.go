@@ -13,22 +13,28 @@ const waitsShown = 4
 
 // View describes the cluster. Its cost grows with the number of replicas and connections only.
 func (c *Cluster) View() View {
-	v := View{Quota: c.quota, Brokers: make([]BrokerView, len(c.brokers)), Topics: make([]TopicView, len(c.metadata.topics))}
+	v := View{Quota: c.quota, Brokers: make([]BrokerView, len(c.brokers))}
 	count := 0
 	for i, b := range c.brokers {
 		v.Brokers[i] = b.view()
 		count += len(b.replicas)
 	}
 	replicas := make([]ReplicaView, 0, count)
-	for i, t := range c.metadata.topics {
-		config := t.configs.at(latest)
-		v.Topics[i] = TopicView{Name: t.name, Internal: t.internal, Config: *config, Partitions: make([]PartitionView, len(t.partitions))}
-		for j, p := range t.partitions {
+	for _, t := range c.metadata.topics {
+		config, shown := t.configs.at(latest), t.partitions
+		if t.internal && c.stateLog.whole {
+			if shown = slices.DeleteFunc(slices.Clone(shown), (*partition).unused); len(shown) == 0 {
+				continue
+			}
+		}
+		partitions := make([]PartitionView, len(shown))
+		v.Topics = append(v.Topics, TopicView{Name: t.name, Internal: t.internal, Config: *config, Partitions: partitions})
+		for j, p := range shown {
 			s, from := p.current(), len(replicas)
 			for _, id := range s.replicas {
 				replicas = append(replicas, p.replicaView(id))
 			}
-			v.Topics[i].Partitions[j] = PartitionView{
+			partitions[j] = PartitionView{
 				Partition: p.index, Leader: s.leader, LeaderEpoch: s.leaderEpoch, ISR: s.isr, MinISR: s.minISR(config),
 				Reassigning: s.target != nil, Replicas: slices.Clip(replicas[from:]),
 			}
@@ -40,6 +46,10 @@ func (c *Cluster) View() View {
 		}
 	}
 	return v
+}
+
+func (p *partition) unused() bool {
+	return !slices.ContainsFunc(p.stored, func(r *replica) bool { return r.log.end > 0 })
 }
 
 func (b *Broker) view() BrokerView {

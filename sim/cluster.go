@@ -75,6 +75,15 @@ func (t Topic) forBroker() broker.Topic {
 	return broker.Topic{Name: t.Name, Partitions: t.Partitions, Replication: t.Replication, Replicas: t.Replicas, Config: t.Config}
 }
 
+func (w *World) presentTopics() (topics []Topic) {
+	for _, t := range w.cluster.View().Topics {
+		if !t.Internal {
+			topics = append(topics, Topic{Name: t.Name, Partitions: len(t.Partitions), Replication: 1})
+		}
+	}
+	return topics
+}
+
 func checkTopicConfig(config Config) error {
 	var topic broker.TopicConfig
 	for key, value := range config {

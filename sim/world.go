@@ -187,7 +187,11 @@ func (w *World) Act(a Action) error {
 	a.At = max(a.At, w.Now()+clock.Tick)
 	s := w.given
 	s.Timeline = append(s.Timeline, a)
-	if err := s.validateStructure(); err != nil {
+	checked := s
+	if w.options.Open { // outside clients create and delete topics too
+		checked.Topics, checked.Timeline = w.presentTopics(), []Action{a}
+	}
+	if err := checked.validateStructure(); err != nil {
 		return err
 	}
 	if err := checkTopicConfig(a.Config); err != nil {

@@ -24,12 +24,13 @@ func TestDoReturnsOnceTheBrokersKnow(t *testing.T) {
 }
 
 func TestDoSaysWhyAnActionHadNoEffect(t *testing.T) {
-	cluster := simtest.Start(t, sim.Scenario{})
+	cluster := simtest.Start(t, sim.Scenario{Topics: []sim.Topic{{Name: "orders", Replication: 1}}})
 	for want, a := range map[string]sim.Action{
-		"no partition orders-0": {Do: sim.MoveLeader, Partition: "orders-0"},
-		"broker":                {Do: sim.Crash, Broker: 7},
-		"producer":              {Do: sim.KillProducer},
-		"cannot be served":      {Do: sim.ChangeAddress, Broker: 1},
+		"topic":            {Do: sim.MoveLeader, Partition: "payments-0"},
+		"no other in-sync": {Do: sim.MoveLeader, Partition: "orders-0"},
+		"broker":           {Do: sim.Crash, Broker: 7},
+		"producer":         {Do: sim.KillProducer},
+		"cannot be served": {Do: sim.ChangeAddress, Broker: 1},
 	} {
 		if err := cluster.Do(a); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", a, err, want)

@@ -37,7 +37,7 @@ func newServeCommand() *cobra.Command {
 		Long: `Put a scenario's cluster on real ports and run it by the wall clock, until it is
 interrupted. Its latency and timeline apply to every client that connects; its
 own producers, if it has any, run too. Without a scenario there are three
-brokers that create topics on demand.
+brokers that add no latency and create topics on demand.
 
 On a terminal it shows the cluster and its clients, and "f" adds a fault.
 Otherwise, or with --log, it logs. At the end it reports what it acknowledged
@@ -76,7 +76,7 @@ func (c *serveCommand) serve(ctx context.Context, args []string) error {
 	if noScreen != nil && !errors.Is(noScreen, tui.ErrNoTerminal) {
 		return noScreen
 	}
-	scenario := sim.Scenario{Name: "serve"}
+	scenario := live.Undelayed()
 	if len(args) == 1 {
 		if scenario, err = scenarios.LoadCluster(args[0]); err != nil {
 			return err

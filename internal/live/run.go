@@ -38,11 +38,29 @@ func NewRun(build func(lock sync.Locker, epoch time.Time) (*sim.World, error)) (
 // Lock takes the world and plays it up to the present.
 func (r *Run) Lock() {
 	r.mu.Lock()
-	_ = r.world.RunUntil(context.Background(), time.Since(r.started)) // only a context can fail it
+	r.catchUp()
+}
+
+// imminent is how soon something must be due for it to be waited for without sleeping. A sleep
+// takes up to a millisecond, which would be most of a request's time on a cluster without latency.
+const imminent = 20 * time.Microsecond
+
+func (r *Run) catchUp() {
+	const mostWaits = 32 // so that a busy world still lets go of its lock
+	for range mostWaits {
+		now := time.Since(r.started)
+		_ = r.world.RunUntil(context.Background(), now) // only a context can fail it
+		if r.world.NextAt()-now > imminent {
+			return
+		}
+	}
 }
 
 // Unlock gives the world back, and wakes the pacer if there is now something for it to do sooner.
 func (r *Run) Unlock() {
+	if r.world.NextAt()-r.world.Now() <= imminent {
+		r.catchUp()
+	}
 	if next := r.world.NextAt(); next < r.wakesAt || r.world.Done() {
 		r.wakesAt = next
 		select {

@@ -20,6 +20,16 @@ import (
 // DefaultRetention is how many bytes of the latest batches a server keeps for consumers.
 const DefaultRetention = 32 << 20
 
+// Undelayed is a cluster of three brokers that adds next to no time to what its clients do.
+func Undelayed() sim.Scenario {
+	const terabit = 1e12
+	none := sim.Fixed(time.Duration(0))
+	return sim.Scenario{Name: "serve", Cluster: sim.Cluster{
+		Latency: none, ReplicationLatency: none, Processing: none, Bandwidth: terabit,
+		Config: sim.Config{"socket.send.buffer.bytes": "-1", "socket.receive.buffer.bytes": "-1"},
+	}}
+}
+
 // ServerOptions say where a [Server] listens. The zero value is free ports on loopback.
 type ServerOptions struct {
 	Listen    string // a host or an IP address; default 127.0.0.1

@@ -33,12 +33,15 @@ func TestSaramaCreatesReadsAndDeletesATopic(t *testing.T) {
 		t.Errorf("four replicas on three brokers gave %v", err)
 	}
 
+	must(t, c.Do(sim.Action{Do: sim.MoveLeader, Partition: topic + "-0"}))
+
 	began := time.Now().Truncate(time.Millisecond)
 	var records []*kgo.Record
 	for i, v := range numbers(5) {
 		records = append(records, &kgo.Record{Value: []byte(v), Timestamp: began.Add(time.Duration(i) * time.Second)})
 	}
 	must(t, franz(t, c).ProduceSync(patience(t), records...).FirstErr())
+	must(t, client.RefreshMetadata(topic))
 	for at, want := range map[int64]int64{sarama.OffsetOldest: 0, sarama.OffsetNewest: 5, began.UnixMilli() + 2500: 3, began.UnixMilli() + 9000: -1} {
 		if got, err := client.GetOffset(topic, 0, at); got != want || err != nil {
 			t.Errorf("the offset for %d is %d, %v; want %d", at, got, err, want)
