@@ -33,6 +33,7 @@ type Exchange struct {
 	Client      string
 	Outside     bool  // the client is another program
 	Node        int32 // as the client knows the broker; negative for a bootstrap address
+	Broker      int32 // that read it; zero until one of ours has
 	API         int16
 	Correlation int32
 	Bytes       int
@@ -154,6 +155,7 @@ func (x *Exchange) atBroker(e *event.Event) {
 	switch e.Kind {
 	case event.RequestRead:
 		x.Read = e.At
+		x.Broker, _ = BrokerID(e.Source)
 	case event.ResponseSent:
 		x.Replied, x.Code = e.At, wire.ErrorCode(e.Code)
 	}

@@ -76,7 +76,7 @@ type Connection struct {
 	Dials, Losses      int64
 	Requests           int64
 	BytesOut, BytesIn  int64
-	Ready              time.Duration // when it last became so, or Unknown
+	Dialled, Ready     time.Duration // of the latest connection; Ready is Unknown until it is
 	Responses          int64
 	RoundTrip, Slowest time.Duration // the sum over the responses, and the longest
 	Open               fifo.Queue[*Exchange]
@@ -139,7 +139,7 @@ func (h *History) seeProducer(p *Producer, e *event.Event) *Exchange {
 		}
 	case event.ConnectStarted:
 		c := p.connection(e.Node)
-		c.Address = e.Text
+		c.Address, c.Dialled, c.Ready = e.Text, e.At, Unknown
 		c.Dials++
 	case event.ConnectionReady:
 		p.connection(e.Node).Ready = e.At

@@ -25,6 +25,11 @@ func BrokerNames(ids []int32) string {
 	return strings.Join(names, " ")
 }
 
+// Address is a broker's host and port, as clients dial it.
+func Address(b *broker.BrokerView) string {
+	return fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port)
+}
+
 // broker is nil for a bootstrap address, and against a real cluster.
 func (in Inspectors) broker(id int32) *broker.BrokerView {
 	if c := in.snapshot().Cluster; c != nil && id >= 1 && int(id) <= len(c.Brokers) {
@@ -41,7 +46,9 @@ func (in Inspectors) openBroker(id int32) {
 	in.open("Broker "+event.BrokerName(id), true,
 		rewritten("Broker", func(d *document) { in.describeBroker(d, in.broker(id)) }),
 		&page{name: "Replicas", make: func(width int) rows { return in.replicaRows(id, width) }},
-		rewritten("Requests", func(d *document) { in.listRequests(d, func(x *history.Exchange) bool { return x.Node == id }) }))
+		rewritten("Requests", func(d *document) {
+			in.listRequests(d, func(x *history.Exchange) bool { return x.Node == id || x.Broker == id })
+		}))
 }
 
 func stateWords(b *broker.BrokerView) canvas.Line {
@@ -58,7 +65,7 @@ func stateWords(b *broker.BrokerView) canvas.Line {
 
 func (in Inspectors) describeBroker(d *document, b *broker.BrokerView) {
 	d.linked("State", stateWords(b), nil)
-	d.fact("Address", theme.Text, fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port))
+	d.fact("Address", theme.Text, Address(b))
 	if !b.Fenced && b.SessionEnds > in.now() && b.SessionEnds != sim.Never {
 		d.fact("Session", theme.Text, "the controller fences it in "+text.Duration(b.SessionEnds-in.now())+" unless a heartbeat comes")
 	}
@@ -82,12 +89,19 @@ func (in Inspectors) describeBroker(d *document, b *broker.BrokerView) {
 	}
 	d.heading(text.Plural(len(b.Clients), "client connection"))
 	for _, c := range b.Clients {
+		words := canvas.Styled(theme.Text, clientWords(&c)).Addf(theme.Muted, "; %s and %s read", text.Plural(c.Requests, "request"), text.Bytes(c.Bytes))
 		var open func()
-		if in.producer(c.Peer) != nil {
-			open = func() { in.openConnection(c.Peer, b.ID) }
+		switch node, held := in.nodeOf(b, &c); {
+		case held:
+			if open = func() { in.openConnection(c.Peer, node) }; node < 0 {
+				words = words.Add(theme.Muted, "; opened to bootstrap")
+			}
+		case in.producer(c.Peer) != nil:
+			words = words.Add(theme.Warn, "; the producer has given it up")
+		default:
+			words = words.Add(theme.Muted, "; client.id "+c.ClientID)
 		}
-		d.hanging(canvas.Styled(theme.Data, text.Pad(text.Safe(c.Peer)+" ", labelWidth)), canvas.Styled(theme.Text, clientWords(&c)).
-			Addf(theme.Muted, "; %s and %s read, client.id %s", text.Plural(c.Requests, "request"), text.Bytes(c.Bytes), c.ClientID), open)
+		d.hanging(canvas.Styled(theme.Data, text.Pad(text.Truncate(text.Safe(c.Peer), 24)+" ", labelWidth)), words, open)
 	}
 	name := event.BrokerName(b.ID)
 	in.events(d, "Changes and trouble", in.entries(func(e *history.Entry) bool {

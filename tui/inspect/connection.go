@@ -45,10 +45,12 @@ func (in Inspectors) describeConnection(d *document, client string, node int32) 
 			in.describeInFlight(d, client, node, r, view.Config.RequestTimeout)
 		}
 	}
-	if b := in.broker(node); b != nil {
-		d.linked("Broker", stateWords(b), func() { in.openBroker(node) })
+	name := event.BrokerName(node)
+	if b := in.brokerAt(node, state.Address); b != nil {
+		name = event.BrokerName(b.ID)
+		d.linked("Broker", canvas.Styled(theme.Text, name+", ").Join(stateWords(b)), func() { in.openBroker(b.ID) })
 		for _, c := range b.Clients {
-			if c.Peer == client {
+			if at, ok := in.nodeOf(b, &c); c.Peer == client && ok && at == node {
 				d.fact("Its side", theme.Text, clientWords(&c))
 			}
 		}
@@ -58,10 +60,35 @@ func (in Inspectors) describeConnection(d *document, client string, node int32) 
 	}
 	in.events(d, "Its life", in.entries(func(e *history.Entry) bool {
 		if e.Peer == client {
-			return e.Source == event.BrokerName(node) && (e.Exchange == nil || e.Kind == event.ResponseDropped)
+			return e.Source == name && (e.Exchange == nil || e.Kind == event.ResponseDropped)
 		}
 		return e.Source == client && e.Node == node && slices.Contains(connectionKinds, e.Kind)
 	}), ui.Connection)
+}
+
+// brokerAt also finds the broker behind a bootstrap address. It is nil against a real cluster.
+func (in Inspectors) brokerAt(node int32, address string) *broker.BrokerView {
+	if cluster := in.snapshot().Cluster; cluster != nil && node < 0 {
+		node = int32(slices.IndexFunc(cluster.Brokers, func(b broker.BrokerView) bool { return Address(&b) == address }) + 1)
+	}
+	return in.broker(node)
+}
+
+// nodeOf says as which of its nodes a producer holds a connection that a broker has. It may have
+// two to one broker: one by its bootstrap address, and one by its id.
+func (in Inspectors) nodeOf(b *broker.BrokerView, c *broker.ClientView) (node int32, ok bool) {
+	view, past := in.producer(c.Peer), in.past.Producer(c.Peer)
+	if view == nil || past == nil {
+		return 0, false
+	}
+	for _, n := range view.Nodes {
+		link := past.Connection(n.ID)
+		if link != nil && n.State != producer.Disconnected && in.brokerAt(n.ID, n.Address) == b &&
+			link.Dialled <= c.Opened && (link.Ready == history.Unknown || c.Opened <= link.Ready) {
+			return n.ID, true
+		}
+	}
+	return 0, false
 }
 
 func (in Inspectors) describeLink(d *document, state *producer.NodeView, past *history.Connection) {

@@ -61,7 +61,7 @@ func (c *contents) describe(d *document) {
 	h := &c.header
 	size := text.Plural(h.Count, "record") + " in " + text.Bytes(len(c.bytes))
 	if h.Codec != wire.None && c.trouble == nil {
-		size += fmt.Sprintf("; %s makes %s of %s", h.Codec, text.Bytes(len(c.bytes)-wire.BatchHeaderSize), text.Bytes(len(c.plain)))
+		size += fmt.Sprintf(" with %s; %s without", h.Codec, text.Bytes(wire.BatchHeaderSize+len(c.plain)))
 	}
 	d.fact("Holds", theme.Text, size)
 	switch {
@@ -123,7 +123,7 @@ func (c *contents) recordRows(width int, explain func(int) func()) rows {
 			Add(theme.Text, text.Pad(text.Truncate(preview(r.Key), keyWidth), keyWidth)).
 			Addf(theme.Muted, " %7s  ", text.Bytes(len(r.Value)))
 		for _, h := range r.Headers() {
-			line = line.Add(theme.Meta, preview([]byte(h.Key))+"="+preview(h.Value)+" ")
+			line = line.Add(theme.Meta, "["+preview([]byte(h.Key))+"="+preview(h.Value)+"] ")
 		}
 		return row{line.Add(theme.Text, preview(r.Value)), explain(i)}
 	}}
@@ -172,9 +172,9 @@ func (c *contents) headerMeanings() [][2]string {
 		{fmt.Sprint(h.LeaderEpoch), "the producer sends -1; the leader sets it"},
 		{fmt.Sprint(h.Magic), "the version of the format"},
 		{fmt.Sprintf("%08x, %s", h.CRC, crc), "CRC-32C of all that follows"},
-		{strings.Join(attributes, ", "), "codec, kind of timestamp, flags"},
+		{strings.Join(attributes, ", "), "codec and flags"},
 		{fmt.Sprint(h.LastOffsetDelta), "the last record's offset, less the base"},
-		{stamp(h.FirstTimestamp), "records count from here (UTC)"},
+		{stamp(h.FirstTimestamp), "UTC; records count from it"},
 		{stamp(h.MaxTimestamp), "the latest of the records"},
 		{fmt.Sprint(h.ProducerID), "-1 without idempotence"},
 		{fmt.Sprint(h.ProducerEpoch), "a higher one fences this one"},
@@ -187,7 +187,7 @@ func (c *contents) describeHeader(d *document) {
 	meanings := c.headerMeanings()
 	for i, f := range wire.BatchHeaderFields() {
 		d.hanging(canvas.Styled(theme.Muted, text.Pad(f.Name, fieldNameWidth)),
-			canvas.Styled(theme.Text|theme.Bold, meanings[i][0]).Add(theme.Muted, "  "+meanings[i][1]), nil)
+			canvas.Styled(theme.Text|theme.Bold, text.Pad(meanings[i][0], 8)).Add(theme.Muted, " ("+meanings[i][1]+")"), nil)
 	}
 }
 
@@ -224,7 +224,7 @@ func (w *fieldWalk) varint(name string) int {
 }
 
 func (w *fieldWalk) sized(name string, role theme.Role) {
-	size := w.varint(name + "Length")
+	size := w.varint(name + " size")
 	if size < 0 {
 		w.fields[len(w.fields)-1].value += " (null)"
 	}
@@ -235,12 +235,12 @@ func (w *fieldWalk) sized(name string, role theme.Role) {
 func (w *fieldWalk) record() {
 	w.varint("length")
 	w.take("attributes", 1, "unused", theme.Text)
-	w.varint("timestampDelta")
-	w.varint("offsetDelta")
+	w.varint("timestamp delta")
+	w.varint("offset delta")
 	w.sized("key", theme.Good)
 	w.sized("value", theme.Data)
-	for range w.varint("headerCount") {
-		w.sized("headerKey", theme.Meta)
-		w.sized("headerValue", theme.Meta)
+	for range w.varint("header count") {
+		w.sized("header key", theme.Meta)
+		w.sized("header value", theme.Meta)
 	}
 }

@@ -39,7 +39,7 @@ func hexPage(name string, fields func() []field) *page {
 	return &page{name: name, make: func(width int) rows { return hexRows(fields(), width) }}
 }
 
-const fieldNameWidth = 21
+const fieldNameWidth = 19
 
 func hexRows(fields []field, width int) rows {
 	// A byte takes three cells as hex and one as a character.

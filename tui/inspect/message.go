@@ -186,12 +186,12 @@ func requestFields(frame []byte) []field {
 		return nil
 	}
 	w := frameWalk("Request", frame)
-	w.take("apiKey", 2, fmt.Sprintf("%d %s", header.Key, wire.APIName(header.Key)), theme.Meta)
-	w.take("apiVersion", 2, strconv.Itoa(int(header.Version)), theme.Meta)
-	w.take("correlationId", 4, strconv.Itoa(int(header.Correlation)), theme.Meta)
-	w.take("clientIdLength", 2, strconv.Itoa(int(int16(binary.BigEndian.Uint16(w.rest)))), theme.Meta)
-	w.take("clientId", len(header.ClientID), "", theme.Meta)
-	w.take("taggedFields", len(w.rest)-len(body), "of the header", theme.Meta)
+	w.take("API key", 2, fmt.Sprintf("%d %s", header.Key, wire.APIName(header.Key)), theme.Meta)
+	w.take("API version", 2, strconv.Itoa(int(header.Version)), theme.Meta)
+	w.take("correlation id", 4, strconv.Itoa(int(header.Correlation)), theme.Meta)
+	w.take("client id size", 2, strconv.Itoa(int(int16(binary.BigEndian.Uint16(w.rest)))), theme.Meta)
+	w.take("client id", len(header.ClientID), "", theme.Meta)
+	w.take("tagged fields", len(w.rest)-len(body), "of the header", theme.Meta)
 	w.take("body", len(w.rest), "", theme.Data)
 	return w.fields
 }
@@ -203,7 +203,7 @@ func responseFields(frame []byte) []field {
 		return nil
 	}
 	w := frameWalk("Response", frame)
-	w.take("correlationId", 4, strconv.Itoa(int(correlation)), theme.Meta)
+	w.take("correlation id", 4, strconv.Itoa(int(correlation)), theme.Meta)
 	w.take("rest", len(w.rest), "", theme.Data)
 	return w.fields
 }

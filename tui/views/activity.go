@@ -5,7 +5,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
-	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -37,9 +36,9 @@ const (
 	resting doing = iota
 	passing
 	opening
+	inCallbacks
 	reading
 	sending
-	inCallbacks
 	blocked
 )
 
@@ -92,7 +91,7 @@ func (p activity) lanes(width int) (application, sender strip) {
 	app, now, length := p.app(), p.now(), p.reach()
 	from := max(now-length, 0)
 	application, sender = strip{from, length, make([]doing, width)}, strip{from, length, make([]doing, width)}
-	slow := length / time.Duration(width) // shorter callbacks would hide the response before them
+	slow := length / time.Duration(width) // shorter callbacks would look longer than they are
 	// When the callbacks of each batch ended. Those of one that has not been released still run.
 	released, read := map[int64]time.Duration{}, 0
 	for e := range p.past.Log.Backward() {
@@ -120,12 +119,12 @@ func (p activity) lanes(width int) (application, sender strip) {
 				until = now
 			}
 			if until-e.At > slow {
-				sender.mark(e.At+slow, until, inCallbacks)
+				sender.mark(e.At, until, inCallbacks)
 			}
 		}
 	}
 	for _, t := range app.Threads {
-		if t.State == sim.ThreadBlocked || t.State == sim.ThreadAwaiting {
+		if isBlocked(t) {
 			application.mark(t.Since, now, blocked)
 		}
 	}

@@ -79,10 +79,16 @@ func wakesFor(r event.Reason) string {
 		return "a backoff is over"
 	case event.NodeBackoff:
 		return "it may reconnect"
+	case event.NodeConnecting, event.NodeNotConnected, event.NodeCheckingVersions:
+		return "a connection is ready"
+	case event.HeldCoordinator:
+		return "the coordinator answers"
 	case event.NodeThrottled:
 		return "a throttle is over"
-	case event.SenderAwaitsExpiry, event.SenderAwaitsRefresh:
-		return r.Phrase()
+	case event.SenderAwaitsExpiry:
+		return "a batch expires"
+	case event.SenderAwaitsRefresh:
+		return "a refresh is due"
 	default:
 		return "this ends: " + r.Phrase()
 	}

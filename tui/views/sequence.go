@@ -11,6 +11,7 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
+	"github.com/kafkasim/kafkasim/tui/inspect"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -32,6 +33,8 @@ type diagram struct {
 	scope scope
 	// The brokers that have no lane are reached by moving the first one.
 	first, brokers, shown int
+	width                 int // of the last frame
+	apps                  int // that have a lane
 	lanes                 []lane
 	laneOf                map[string]int
 	addresses             map[string]string // of the brokers, to their names
@@ -52,9 +55,13 @@ func sequenceView(r run) ui.View {
 func (p *diagram) Name() string { return "diagram" }
 
 func (p *diagram) Title() (string, canvas.Line) {
+	p.layOutLanes(p.width)
 	title := "Sequence"
+	if all := len(p.snapshot().Apps); p.apps < all {
+		title += fmt.Sprintf(", %d of %d producers", p.apps, all)
+	}
 	if p.shown < p.brokers {
-		title += fmt.Sprintf(": %d of %d brokers", p.shown, p.brokers)
+		title += fmt.Sprintf(", %d of %d brokers", p.shown, p.brokers)
 	}
 	return title, p.note(scopes[p.scope].name, scopes[p.scope].level)
 }
@@ -85,7 +92,7 @@ func (p *diagram) brokerLanes() (lanes []lane) {
 			case b.Slow > 0:
 				l.state, l.role = "slow", theme.Warn
 			}
-			lanes, p.addresses[fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port)] = append(lanes, l), l.name
+			lanes, p.addresses[inspect.Address(&b)] = append(lanes, l), l.name
 		}
 		return lanes
 	}
@@ -100,8 +107,12 @@ func (p *diagram) brokerLanes() (lanes []lane) {
 	return lanes
 }
 
-// layOutLanes chooses the parties that fit between two columns, and spreads them out.
-func (p *diagram) layOutLanes(left, right int) {
+// layOutLanes chooses the parties that fit into a width, and spreads them out.
+func (p *diagram) layOutLanes(width int) {
+	left, right := len(ui.Clock(p.now()))+3, width-7
+	if p.width = width; width >= wide {
+		right -= 6
+	}
 	snapshot, brokers := p.snapshot(), p.brokerLanes()
 	var clients, controller []lane
 	if snapshot.Cluster != nil {
@@ -127,8 +138,11 @@ func (p *diagram) layOutLanes(left, right int) {
 	}
 	p.first = max(min(p.first, p.brokers-p.shown), 0)
 	p.lanes, p.laneOf = slices.Concat(clients, brokers[p.first:p.first+p.shown], controller), map[string]int{}
+	p.apps = apps
+	// Requests have the longest names, so the gap that they cross is half as wide again.
 	for i := range p.lanes {
-		p.lanes[i].x = left + (right-left)*i/max(len(p.lanes)-1, 1)
+		halves := 2*i + max(min(i+1-len(clients), 1), 0)
+		p.lanes[i].x = left + (right-left)*halves/max(2*len(p.lanes)-1, 1)
 		p.laneOf[p.lanes[i].name] = i
 	}
 }
@@ -159,11 +173,7 @@ func (p *diagram) visible(e *history.Entry) bool {
 
 func (p *diagram) Draw(c canvas.Canvas, _ bool) {
 	clock := len(ui.Clock(p.now()))
-	margin := 6
-	if c.W >= wide {
-		margin = 12
-	}
-	p.layOutLanes(clock+3, c.W-margin-1)
+	p.layOutLanes(c.W)
 	p.refresh(fmt.Sprint(p.scope, p.laneOf), scopes[p.scope].level, true, p.visible)
 	heads, c := p.drawSelected(p.draw(c, "filter", "orders-0, or Metadata")).Top(1)
 	for _, l := range p.lanes {

@@ -108,9 +108,9 @@ func inUnits(s *setting) string {
 	case err != nil || n < 1000:
 		return ""
 	case strings.HasSuffix(s.key, ".ms"):
-		return " = " + text.Duration(time.Duration(n)*time.Millisecond)
+		return " (" + text.Duration(time.Duration(n)*time.Millisecond) + ")"
 	case strings.HasSuffix(s.key, ".bytes") || strings.HasSuffix(s.key, ".size") || strings.HasSuffix(s.key, ".memory"):
-		return " = " + text.Bytes(n)
+		return " (" + text.Bytes(n) + ")"
 	default:
 		return ""
 	}

@@ -60,7 +60,12 @@ func (p *diagram) ends(e *history.Entry) (from, to string) {
 	switch e.Kind {
 	case event.RequestSent, event.ConnectStarted:
 		return e.Source, p.nodeLane(e.Source, e.Node)
-	case event.ResponseReceived, event.ConnectionLost:
+	case event.ConnectionLost:
+		if hangsUp(e) {
+			return e.Source, p.nodeLane(e.Source, e.Node)
+		}
+		return p.nodeLane(e.Source, e.Node), e.Source
+	case event.ResponseReceived:
 		return p.nodeLane(e.Source, e.Node), e.Source
 	case event.RequestRead:
 		return outsidersLane, e.Source
@@ -80,6 +85,11 @@ func (p *diagram) ends(e *history.Entry) (from, to string) {
 	default:
 		return e.Source, e.Source
 	}
+}
+
+// hangsUp reports whether it was the producer that ended a connection.
+func hangsUp(e *history.Entry) bool {
+	return e.Reason != event.LostByPeer && e.Reason != event.LostRefused
 }
 
 // stroke is how an event is drawn.
@@ -118,7 +128,10 @@ func (p *diagram) stroke(e *history.Entry) stroke {
 	case event.ConnectStarted:
 		return stroke{role: theme.Text, shaft: request, label: "connect", more: e.Reason.Phrase()}
 	case event.ConnectionLost:
-		return stroke{role: theme.Warn, shaft: response, broken: true, label: "no link", more: e.Reason.Phrase()}
+		if hangsUp(e) {
+			return stroke{role: theme.Warn, shaft: request, broken: true, label: "hangs up", more: e.Reason.Phrase()}
+		}
+		return stroke{role: theme.Warn, shaft: response, broken: true, label: "no connection", more: e.Reason.Phrase()}
 	case event.ReplicaFetched:
 		return stroke{role: theme.Muted, shaft: response, label: "fetched", more: e.TopicPartition() + " " + offsets(e.Offset-int64(e.Count), e.Count)}
 	case event.HeartbeatReceived:

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
@@ -16,7 +17,7 @@ import (
 
 func threadsView(r run) ui.View {
 	return ui.View{
-		Name: "Threads", Panels: []ui.Panel{&calls{run: r}, newPasses(r), newVerdicts(r), activity{r}}, Focus: 2,
+		Name: "Threads", Panels: []ui.Panel{newCalls(r), newPasses(r), newVerdicts(r), activity{r}}, Focus: 2,
 		Layout: func(c canvas.Canvas) []canvas.Canvas {
 			var lanes canvas.Canvas
 			if c.H >= 30 {
@@ -41,7 +42,15 @@ func threadsView(r run) ui.View {
 // calls shows where each application thread is, and where the threads have waited so far.
 type calls struct {
 	run
-	list widget.List
+	list   widget.List
+	picked bool // a thread, by the user; until then the cursor goes to one that is blocked
+}
+
+func newCalls(r run) *calls {
+	p := &calls{run: r}
+	p.list.Moved = func(int) { p.picked = true }
+	p.list.Open = func(int) { r.shell.Inspect(p.Selection()) }
+	return p
 }
 
 func (p *calls) Name() string { return "calls" }
@@ -64,19 +73,24 @@ func (p *calls) Selection() ui.Selection {
 	return ui.Selection{Subject: ui.Record, Producer: app.Name, Record: last.Number, Topic: last.Topic, Partition: last.Partition}
 }
 
-func (p *calls) Draw(c canvas.Canvas, focused bool) {
+func (p *calls) Draw(c canvas.Canvas, _ bool) {
 	view := p.producer(c)
 	if view == nil {
 		return
 	}
 	app := p.app()
-	list, c := c.Top(max(min(len(app.Threads), c.H/2), 1))
+	list, c := c.Top(max(min(len(app.Threads), max(c.H-2, 0), max(c.H/2, 3)), 1))
 	names := 0
 	for _, t := range app.Threads {
 		names = max(names, min(canvas.Width(t.Name), 14))
 	}
-	p.list.Open = func(int) { p.shell.Inspect(p.Selection()) }
-	p.list.Draw(list, len(app.Threads), focused && len(app.Threads) > 1, func(i int, row canvas.Canvas) {
+	if !p.picked && len(app.Threads) > 0 {
+		p.list.Cursor = slices.IndexFunc(app.Threads, isBlocked)
+		if p.list.Cursor < 0 {
+			p.list.Cursor = slices.IndexFunc(app.Threads, func(t sim.ThreadView) bool { return t.State < sim.ThreadJoining })
+		}
+	}
+	p.list.Draw(list, len(app.Threads), len(app.Threads) > 1, func(i int, row canvas.Canvas) {
 		row.Sub(1, 0, names, 1).Text(0, 0, theme.Text|theme.Bold, app.Threads[i].Name)
 		row.Line(names+2, 0, p.doing(&app.Threads[i]))
 	})
@@ -95,6 +109,10 @@ func (p *calls) Draw(c canvas.Canvas, focused bool) {
 	}
 	_, c = c.Top(y)
 	p.drawWaits(c)
+}
+
+func isBlocked(t sim.ThreadView) bool {
+	return t.State == sim.ThreadBlocked || t.State == sim.ThreadAwaiting
 }
 
 func badge(role theme.Role, word string) canvas.Line {

@@ -1,0 +1,56 @@
+package views
+
+import (
+	"testing"
+	"time"
+
+	"github.com/kafkasim/kafkasim/tui/pipeline"
+	"github.com/kafkasim/kafkasim/tui/playback"
+	"github.com/kafkasim/kafkasim/tui/ui"
+	"github.com/kafkasim/kafkasim/tui/uitest"
+)
+
+// BenchmarkDraw draws each view at 160x48 with 30 brokers and 1,000 partitions, after 33 ms more
+// of the run. Only the drawing is timed. The aim is under 8 ms.
+func BenchmarkDraw(b *testing.B) {
+	for _, c := range []struct{ name, keys string }{
+		{"threads", "2"}, {"sequence", "3"}, {"sequence-filtered", "3 / z z enter"}, {"logs", "4"}, {"charts", "5"},
+		{"spread", "6"}, {"events", "7"}, {"events-filtered", "7 / z z enter"}, {"events-scrolled", "7 pgup"}, {"config", "8"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			s := uitest.New(b, uitest.Scenario(b, "testdata/large.yaml"), pipeline.Install, Install)
+			s.Resize(160, 48).At(3 * time.Second).Keys(c.keys)
+			s.Player.SetSpeed(playback.RealTime)
+			s.Player.Play()
+			for b.Loop() {
+				b.StopTimer()
+				s.Tick(ui.FrameInterval)
+				s.Player.Snapshot()
+				b.StartTimer()
+				s.Draw(160, 48)
+			}
+		})
+	}
+}
+
+// BenchmarkWatching is what the history adds to a replay, with full batches and with tiny ones.
+func BenchmarkWatching(b *testing.B) {
+	for _, load := range []struct{ name, yaml string }{
+		{"flat-out", "topics: [{name: t, partitions: 12}]\nproducers: [{config: {linger.ms: 5}, steps: [{do: send, topic: t, count: 500000}]}]"},
+		{"paced", "topics: [{name: t, partitions: 12}]\nproducers: [{steps: [{do: send, topic: t, rate: 1000, for: 10s}]}]"},
+	} {
+		for _, watchers := range []struct {
+			name     string
+			features []ui.Feature
+		}{{"without", []ui.Feature{pipeline.Install}}, {"with", []ui.Feature{pipeline.Install, Install}}} {
+			b.Run(load.name+"/"+watchers.name, func(b *testing.B) {
+				s := uitest.New(b, uitest.Scenario(b, load.yaml), watchers.features...)
+				b.ReportAllocs()
+				for b.Loop() {
+					s.Player.Seek(0)
+					s.Player.RunTo(playback.Goal{})
+				}
+			})
+		}
+	}
+}
