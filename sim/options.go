@@ -25,6 +25,9 @@ type Options struct {
 	// It never changes the outcome.
 	PayloadWindow int
 
+	// LendEvents makes watching cheaper, for watchers that never keep the pointer they are given.
+	LendEvents bool
+
 	// Epoch is the wall-clock time at which the run begins, for the records' timestamps.
 	// The default is the start of 2025.
 	Epoch time.Time

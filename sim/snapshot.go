@@ -12,6 +12,8 @@ type Snapshot struct {
 	Now      time.Duration
 	Phase    Phase
 	Counters Counters
+	// Unseen is how long after the snapshot before this one a live feed had to drop events.
+	Unseen   time.Duration
 	Cluster  *broker.View // nil when the cluster is a real one
 	Apps     []AppView    // in the scenario's order
 	Frames   []Frame      // on the wire or waiting in a socket buffer; at most a few for each connection

@@ -5,6 +5,12 @@ import "slices"
 // Bus carries the events of one run to its watchers. Emitters ask [Bus.Wants] before they build
 // an event, so a kind that nobody watches costs one load. The zero value has no watchers.
 type Bus struct {
+	// Lend shows every event at one address, which saves an allocation for each. It is for a bus
+	// that one goroutine uses, and whose watchers never keep the pointer.
+	Lend bool
+
+	lent     Event
+	lending  bool // a watcher may cause another event
 	wanted   [256]bool
 	watchers []*watcher
 }
@@ -28,9 +34,20 @@ func (b *Bus) Emit(e Event) {
 //
 //go:noinline
 func (b *Bus) show(e Event) {
+	if !b.Lend || b.lending {
+		own := e
+		b.tell(&own)
+		return
+	}
+	b.lent, b.lending = e, true
+	b.tell(&b.lent)
+	b.lending = false
+}
+
+func (b *Bus) tell(e *Event) {
 	for _, w := range b.watchers {
 		if w.kinds[e.Kind] {
-			w.see(&e)
+			w.see(e)
 		}
 	}
 }

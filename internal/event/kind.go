@@ -1,5 +1,7 @@
 package event
 
+import "slices"
+
 // Kind says what happened.
 type Kind uint8
 
@@ -72,4 +74,15 @@ func ParseKind(name string) (Kind, bool) {
 		}
 	}
 	return 0, false
+}
+
+// RecordKinds lists the kinds that come with every record. Watching them slows a run many times over.
+func RecordKinds() []Kind {
+	return []Kind{SendCalled, Intercepted, Serialized, RecordAppended, CallbackSucceeded, CallbackFailed}
+}
+
+// BatchKinds lists all kinds but the [RecordKinds]: none comes more often than batches or requests do.
+func BatchKinds() []Kind {
+	perRecord := RecordKinds()
+	return slices.DeleteFunc(Kinds(Detail), func(k Kind) bool { return slices.Contains(perRecord, k) })
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-// keptEvents bounds the events that wait for a screen that is slow to poll.
-const keptEvents = 4096
+// Bounds on the events, and on the bytes of their frames, that wait for a screen that is slow to poll.
+const (
+	keptEvents = 1 << 15
+	keptBytes  = 16 << 20
+)
 
 // Run is a world that keeps pace with the wall clock. It is safe for concurrent use: whoever holds
 // its lock may touch the world, which then stands at the present.
@@ -22,10 +25,12 @@ type Run struct {
 	started time.Time
 	wake    chan struct{} // the pacer
 
-	mu      sync.Mutex
-	world   *sim.World
-	wakesAt time.Duration // the pacer, by itself
-	events  fifo.Queue[sim.Event]
+	mu              sync.Mutex
+	world           *sim.World
+	wakesAt         time.Duration // the pacer, by itself
+	events          fifo.Queue[sim.Event]
+	bytes           int           // of the events' frames
+	polled, dropped time.Duration // the times of the last snapshot and of the last event dropped
 }
 
 // NewRun builds a world whose time 0 is now. Its sockets must report to it under lock.
@@ -101,7 +106,7 @@ func (r *Run) Scenario() sim.Scenario {
 }
 
 // KeepEvents is called before Play if a screen will poll. A run without one pays nothing for events.
-func (r *Run) KeepEvents() { r.world.Watch(event.Kinds(event.Info), r.keep) }
+func (r *Run) KeepEvents() { r.world.Watch(event.BatchKinds(), r.keep) }
 
 // Poll shows the latest of the events since the last call, and returns the present state.
 func (r *Run) Poll(see func(*sim.Event)) *sim.Snapshot {
@@ -111,6 +116,7 @@ func (r *Run) Poll(see func(*sim.Event)) *sim.Snapshot {
 		events[i] = r.events.Pop()
 	}
 	snapshot := r.world.Snapshot()
+	snapshot.Unseen, r.polled, r.bytes = max(r.dropped-r.polled, 0), snapshot.Now, 0
 	r.Unlock()
 	for i := range events {
 		see(&events[i])
@@ -120,9 +126,15 @@ func (r *Run) Poll(see func(*sim.Event)) *sim.Snapshot {
 
 func (r *Run) keep(e *sim.Event) {
 	if r.events.Len() == keptEvents {
-		r.events.Pop()
+		oldest := r.events.Pop()
+		r.dropped, r.bytes = oldest.At, r.bytes-len(oldest.Frame)
 	}
-	r.events.Push(*e)
+	kept := *e
+	if r.bytes+len(e.Frame) > keptBytes {
+		kept.Frame = nil
+	}
+	r.bytes += len(kept.Frame)
+	r.events.Push(kept.Clone())
 }
 
 // Act does something to the run now, or says why it cannot.

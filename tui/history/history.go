@@ -6,12 +6,11 @@
 package history
 
 import (
-	"slices"
-
 	"github.com/kafkasim/kafkasim/internal/event"
 )
 
-// RecordEvents is how many events of the [RecordKinds] a history wants: a few hundred records' worth.
+// RecordEvents is how many events of the [event.RecordKinds] a history wants: a few hundred
+// records' worth. The other kinds it wants to the end of a run.
 const RecordEvents = 1200
 
 // maxCharted is how many producers get a [Series] of their own.
@@ -30,20 +29,6 @@ type History struct {
 	outsiders bool
 	exchanges exchanges
 	frames    frames
-}
-
-// RecordKinds lists the kinds of event that come with every record.
-func RecordKinds() []event.Kind {
-	return []event.Kind{
-		event.SendCalled, event.Intercepted, event.Serialized, event.RecordAppended,
-		event.CallbackSucceeded, event.CallbackFailed,
-	}
-}
-
-// Kinds lists the kinds of event that a history wants to the end of a run.
-func Kinds() []event.Kind {
-	perRecord := RecordKinds()
-	return slices.DeleteFunc(event.Kinds(event.Detail), func(k event.Kind) bool { return slices.Contains(perRecord, k) })
 }
 
 // Reset starts over for a run with so many producers. It keeps the large buffers, since a rewind

@@ -59,7 +59,7 @@ func (in Inspectors) openBatch(owner string, id int64) {
 }
 
 func (in Inspectors) findBatch(owner string, id int64) batchLife {
-	perRecord := history.RecordKinds()
+	perRecord := event.RecordKinds()
 	b := batchLife{owner: owner, own: in.entries(func(e *history.Entry) bool {
 		return e.Batch == id && e.Source == owner && !slices.Contains(perRecord, e.Kind)
 	})}
@@ -72,12 +72,16 @@ func (in Inspectors) findBatch(owner string, id int64) batchLife {
 			return
 		}
 		if detail, ok := p.Batch(w.Now(), id); ok {
-			b.pending, b.of = &detail, history.Partition{Topic: detail.Topic, Index: detail.Partition}
+			b.pending = &detail
 		}
 	})
+	if view := in.producer(owner); view != nil && in.snapshot().Cluster == nil {
+		b.pending = glimpse(view, id)
+	}
 	if b.pending != nil {
-		b.contents = decodeBatch(b.pending.Encoded)
-	} else if drained := b.last(event.BatchDrained); drained != nil {
+		b.of, b.contents = history.Partition{Topic: b.pending.Topic, Index: b.pending.Partition}, decodeBatch(b.pending.Encoded)
+	}
+	if drained := b.last(event.BatchDrained); drained != nil && b.contents == nil {
 		frame, _ := in.past.Frames(drained.Exchange)
 		b.contents = decodeBatch(batchIn(frame, b.of))
 	}
@@ -93,6 +97,27 @@ func (in Inspectors) findBatch(owner string, id int64) batchLife {
 		b.contents.baseOffset = acked.Offset
 	}
 	return b
+}
+
+// glimpse is what a snapshot tells of an unfinished batch. Against a real cluster, nothing more is
+// to be had.
+func glimpse(view *producer.View, id int64) *producer.BatchDetail {
+	isIt := func(b producer.BatchView) bool { return b.ID == id }
+	for _, p := range view.Partitions {
+		if i := slices.IndexFunc(p.Batches, isIt); i == 0 {
+			return &producer.BatchDetail{BatchView: p.Batches[i], Wait: p.Wait}
+		} else if i > 0 {
+			return &producer.BatchDetail{BatchView: p.Batches[i], Wait: producer.Wait{Reason: event.HeldBehindBatch}}
+		}
+	}
+	for _, n := range view.Nodes {
+		for _, r := range n.InFlight {
+			if i := slices.IndexFunc(r.Batches, isIt); i >= 0 {
+				return &producer.BatchDetail{BatchView: r.Batches[i], Wait: producer.Wait{Reason: event.HeldInFlight}}
+			}
+		}
+	}
+	return nil
 }
 
 // numbersIn reads the records' numbers from their bytes, and believes those that the run confirms.

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	recordKinds     = append(history.RecordKinds(), event.InterceptorFailed, event.SendFailed, event.RecordResent, event.RecordLost, event.RecordDuplicated)
+	recordKinds     = append(event.RecordKinds(), event.InterceptorFailed, event.SendFailed, event.RecordResent, event.RecordLost, event.RecordDuplicated)
 	connectionKinds = []event.Kind{event.ConnectStarted, event.ConnectionReady, event.ConnectionLost, event.ProducerThrottled, event.ConnectionForgotten}
 )
 

@@ -1,6 +1,9 @@
 package playback
 
 import (
+	"slices"
+	"time"
+
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -24,6 +27,7 @@ type Feed interface {
 // Follow shows a live run.
 func (p *Player) Follow(feed Feed) {
 	*p = Player{watchers: p.watchers, feed: feed, base: feed.Scenario(), speed: RealTime}
+	p.bus.Lend = true
 	p.line.planned = plannedLength(p.base)
 	for _, w := range p.watchers {
 		w.start(p.bus.Watch)
@@ -32,9 +36,28 @@ func (p *Player) Follow(feed Feed) {
 }
 
 func (p *Player) poll() {
+	var before time.Duration
+	if p.snapshot != nil {
+		before = p.snapshot.Now
+	}
 	p.snapshot = p.feed.Poll(func(e *sim.Event) { p.bus.Emit(*e) })
+	if unseen := p.snapshot.Unseen; unseen > 0 {
+		if len(p.gaps) == maxGaps { // the two oldest become one
+			p.gaps[1].From = p.gaps[0].From
+			p.gaps = slices.Delete(p.gaps, 0, 1)
+		}
+		p.gaps = append(p.gaps, Gap{before, before + unseen})
+	}
 	p.line.reach(p.snapshot.Now)
 }
+
+// Gap is a stretch of a live run whose events were dropped, as the picture was frozen or too slow.
+type Gap struct{ From, To time.Duration }
+
+const maxGaps = 256
+
+// Gaps lists the gaps in order of time. What watchers build says nothing about them.
+func (p *Player) Gaps() []Gap { return p.gaps }
 
 // Live reports whether real sockets take part. Pausing then only freezes the picture.
 func (p *Player) Live() bool { return p.feed != nil }

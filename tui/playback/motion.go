@@ -91,7 +91,7 @@ func (p *Player) Seek(t time.Duration) {
 	t = max(t, 0).Truncate(time.Microsecond)
 	if t < p.Now() {
 		p.dropJob()
-		world, err := sim.New(p.base, sim.Options{PayloadWindow: payloadWindow})
+		world, err := sim.New(p.base, worldOptions)
 		if err != nil {
 			panic("playback: a scenario that was played once is refused: " + err.Error())
 		}

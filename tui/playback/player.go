@@ -18,6 +18,8 @@ import (
 // payloadWindow is how many bytes of recent batches the brokers keep for the inspectors.
 const payloadWindow = 4 << 20
 
+var worldOptions = sim.Options{PayloadWindow: payloadWindow, LendEvents: true}
+
 // actDelay is how long after the present an action by hand takes place; see [sim.World.Act].
 const actDelay = time.Microsecond
 
@@ -26,6 +28,7 @@ type Player struct {
 	slice time.Duration
 	bus   event.Bus // of a live feed
 	feed  Feed
+	gaps  []Gap
 
 	base     sim.Scenario // as loaded
 	acts     []sim.Action // by hand, in order of time
@@ -144,7 +147,7 @@ func (p *Player) Amend(change func(sim.Scenario) (sim.Scenario, error)) error {
 func (p *Player) Changed() bool { return p.amended || len(p.acts) > 0 }
 
 func (p *Player) load(s sim.Scenario, acts []sim.Action) error {
-	world, err := sim.New(s, sim.Options{PayloadWindow: payloadWindow})
+	world, err := sim.New(s, worldOptions)
 	if err != nil {
 		return err
 	}

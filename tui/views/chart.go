@@ -36,6 +36,9 @@ func (p *chart) Title() (string, canvas.Line) {
 	if i := p.selected(); i >= 0 && i < len(p.samples) {
 		stretch = &p.samples[i]
 	}
+	if p.unseen(stretch.From, stretch.To) {
+		return m.title, muted("seen: ").Join(m.words(stretch))
+	}
 	return m.title, m.words(stretch)
 }
 
@@ -107,6 +110,10 @@ func (p *chart) Draw(c canvas.Canvas, _ bool) {
 		column := plot.Sub(x, 0, 1, plot.H)
 		if x == p.selected() {
 			column = column.Tint(theme.Selected)
+		}
+		if p.unseen(samples[x].From, samples[x].To) {
+			column.Set(0, plot.H-1, "?", theme.Muted)
+			continue
 		}
 		share := s.share(solid[x])
 		// Under shading the solid part ends on a whole cell, or a gap would show between them.

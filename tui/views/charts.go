@@ -121,7 +121,11 @@ func batchFill(a *timeAxis) measure {
 		if s.Batches == 0 {
 			return muted("none")
 		}
-		return canvas.Styled(theme.Data, m.label(m.solid(s))).Add(theme.Muted, ", "+text.Number(math.Round(mean(float64(s.Records), s)*10)/10)+" records")
+		records := text.Number(math.Round(mean(float64(s.Records), s)*10)/10) + " records"
+		if records == "1 records" {
+			records = "1 record"
+		}
+		return canvas.Styled(theme.Data, m.label(m.solid(s))).Add(theme.Muted, ", "+records)
 	}
 	return m
 }

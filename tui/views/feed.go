@@ -27,6 +27,7 @@ type feed struct {
 	filter
 	list    widget.List
 	entries []*history.Entry
+	page    int   // the rows in sight
 	anchor  int64 // the serial under the cursor
 	made    feedState
 }
@@ -67,10 +68,10 @@ func (f *feed) matches(e *history.Entry) bool {
 // refresh lists the entries that keep accepts and, if filtered, the query matches. Choice names
 // what keep depends on. Where routine events down to the level have been forgotten, only the
 // notable ones are listed, so that no stretch looks complete when it is not.
-func (f *feed) refresh(choice string, level event.Level, filtered bool, keep func(*history.Entry) bool) {
+func (f *feed) refresh(choice string, level event.Level, filtered bool, keep func(*history.Entry) bool) (changed bool) {
 	state := feedState{f.past.Log.Version(), choice + "/" + f.field.String(), f.list.Follow && f.shell.Player.Moving()}
 	if state == f.made {
-		return
+		return false
 	}
 	f.made, f.entries = state, f.entries[:0]
 	whole, tried := f.past.Log.WholeSince(level), 0
@@ -90,6 +91,7 @@ func (f *feed) refresh(choice string, level event.Level, filtered bool, keep fun
 	if f.list.Follow = f.list.Follow || f.list.Cursor == len(f.entries); f.list.Follow {
 		f.list.Cursor = max(len(f.entries)-1, 0)
 	}
+	return true
 }
 
 func (f *feed) selected() *history.Entry {
@@ -112,6 +114,9 @@ func (f *feed) jump(step int, what string, wanted func(*history.Entry) bool) {
 	for i := f.list.Cursor + step; i >= 0 && i < len(f.entries); i += step {
 		if wanted(f.entries[i]) {
 			f.list.MoveTo(i)
+			if !f.list.Follow {
+				f.list.Place(i, f.page)
+			}
 			return
 		}
 	}
@@ -145,9 +150,14 @@ func (f *feed) note(showing string, level event.Level) canvas.Line {
 	switch e := f.selected(); {
 	case f.list.Follow || e == nil:
 	case e.At < f.past.Log.WholeSince(level):
-		note = note.Add(theme.Warn, " · routine is forgotten here: T replays")
+		if note = note.Add(theme.Warn, " · routine is forgotten here"); !f.shell.Player.Live() {
+			note = note.Add(theme.Warn, ": T replays")
+		}
 	default:
 		note = note.Add(theme.Warn, " · G follows")
+	}
+	if len(f.entries) > 0 && f.unseen(f.entries[0].At, f.now()) {
+		note = note.Add(theme.Warn, " · with gaps")
 	}
 	return note
 }
@@ -155,6 +165,7 @@ func (f *feed) note(showing string, level event.Level) canvas.Line {
 // drawSelected tells the selected event in full under the list, and returns the room for the list.
 func (f *feed) drawSelected(c canvas.Canvas) canvas.Canvas {
 	note, c := footnote(c, 2)
+	f.page = c.H
 	if e := f.selected(); e != nil {
 		names := "  " + e.Kind.String()
 		if e.Reason != 0 {

@@ -193,8 +193,8 @@ func (p *partitions) Selection() ui.Selection {
 var legend = []canvas.Line{
 	canvas.Styled(theme.Data, "┌").Add(theme.Text, "#12").Add(theme.Muted, "  record 12; ┌│└ is one batch"),
 	canvas.Styled(theme.Data, " e0").Add(theme.Muted, "   the leader epoch it came in"),
-	canvas.Styled(theme.Good|theme.Bold, " ◀").Add(theme.Muted, "    high watermark: all above"),
-	muted("      this line is committed"),
+	canvas.Styled(theme.Good|theme.Bold, " ◀").Add(theme.Muted, "    high watermark: the offsets"),
+	muted("      before it are committed"),
 	canvas.Styled(theme.Good|theme.Bold, " ◆").Add(theme.Muted, "    a transaction's marker"),
 	canvas.Styled(theme.Bad|theme.Bold, " ✂").Add(theme.Muted, "    truncated from this log"),
 	canvas.Styled(theme.Bad|theme.Bold, " LOST").Add(theme.Muted, " acknowledged, and gone"),

@@ -297,7 +297,7 @@ func (p *place) words(all copies) canvas.Line {
 	r := p.held
 	switch {
 	case r == nil && p.offset == p.replica.End:
-		return words.Add(theme.Text, "the end of this log. Consumers read only below the leader's high watermark (HW).")
+		return words.Add(theme.Text, "the end of this log. Consumers get only the offsets before the leader's high watermark (HW).")
 	case r == nil:
 		return words.Add(theme.Text, "this replica has nothing here yet.")
 	case r.batch.Marker != broker.NoMarker:

@@ -128,7 +128,8 @@ func (p *replicas) openBatch() {
 
 func (p *replicas) jump(direction int) {
 	var marks []int64
-	p.shell.Player.Inspect(func(w *sim.World) { marks = landmarks(w, p.of.current(), p.of.copies.offsets[p.of.chosen]) })
+	row := p.of.current()
+	p.shell.Player.Inspect(func(w *sim.World) { marks = landmarks(w, row, p.of.copies.offsets[row.Partition]) })
 	i, here := slices.BinarySearch(marks, int64(p.list.Cursor))
 	if direction < 0 || here {
 		i += direction

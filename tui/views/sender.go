@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -216,7 +217,7 @@ func (p *verdicts) cells(row *producer.PartitionView, names int) []canvas.Line {
 	}
 	head, role := muted("nothing"), theme.Warn
 	if r := row.Wait.Reason; r != 0 {
-		words := inspect.WaitWords(row.Wait, p.now())
+		words := strings.Replace(inspect.WaitWords(row.Wait, p.now()), event.HeldLinger.Phrase(), "lingering", 1)
 		switch {
 		case mayLeave(r):
 			role, words = theme.Good, "may leave: "+words

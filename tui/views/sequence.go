@@ -30,7 +30,8 @@ const (
 // diagram is a sequence diagram: a lifeline for each party, and time running down.
 type diagram struct {
 	feed
-	scope scope
+	scope   scope
+	folding folding
 	// The brokers that have no lane are reached by moving the first one.
 	first, brokers, shown int
 	width                 int // of the last frame
@@ -168,13 +169,16 @@ func (p *diagram) visible(e *history.Entry) bool {
 	from, to := p.ends(e)
 	_, hasFrom := p.laneOf[from]
 	_, hasTo := p.laneOf[to]
-	return hasFrom && hasTo
+	return hasFrom && hasTo && (from != to || len(p.query) > 0 || !p.folding.folds(e))
 }
 
 func (p *diagram) Draw(c canvas.Canvas, _ bool) {
 	clock := len(ui.Clock(p.now()))
 	p.layOutLanes(c.W)
-	p.refresh(fmt.Sprint(p.scope, p.laneOf), scopes[p.scope].level, true, p.visible)
+	before := p.folding
+	if p.folding = (folding{}); !p.refresh(fmt.Sprint(p.scope, p.laneOf), scopes[p.scope].level, true, p.visible) {
+		p.folding = before
+	}
 	heads, c := p.drawSelected(p.draw(c, "filter", "orders-0, or Metadata")).Top(1)
 	for _, l := range p.lanes {
 		head := canvas.Styled(l.role|theme.Inverse|theme.Bold, " "+text.Truncate(text.Safe(l.name), laneWidth-4)+" ")
@@ -197,6 +201,10 @@ func (p *diagram) Draw(c canvas.Canvas, _ bool) {
 			row.Set(l.x, 0, "│", theme.Faint)
 		}
 		from, to := p.ends(e)
-		p.stroke(e).draw(row, p.lanes[p.laneOf[from]].x, p.lanes[p.laneOf[to]].x, clock+2)
+		s := p.stroke(e)
+		if n := p.folding.hidden[e.Serial]; n > 0 {
+			s.more = fmt.Sprintf("(%d more like it) %s", n, s.more)
+		}
+		s.draw(row, p.lanes[p.laneOf[from]].x, p.lanes[p.laneOf[to]].x, clock+2)
 	})
 }

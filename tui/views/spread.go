@@ -38,9 +38,9 @@ func (p histogram) Title() (string, canvas.Line) {
 		title = "Time of Produce requests at the broker"
 	}
 	if h.Count == 0 {
-		return title + p.subject(), nil
+		return title + p.subject() + p.partial(), nil
 	}
-	return title + p.subject(), muted(fmt.Sprintf("%s to %s", text.Duration(h.Min), text.Duration(h.Max)))
+	return title + p.subject() + p.partial(), muted(fmt.Sprintf("%s to %s", text.Duration(h.Min), text.Duration(h.Max)))
 }
 
 func (p histogram) Keys() []keys.Binding { return []keys.Binding{p.sourceKey()} }
@@ -179,7 +179,7 @@ func (p *share) totals() (sum, most int64) {
 }
 
 func (p *share) Title() (string, canvas.Line) {
-	title := "Each partition's share" + p.subject()
+	title := "Each partition's share" + p.subject() + p.partial()
 	if sum, most := p.totals(); sum > 0 && len(p.rows) > 1 {
 		return title, canvas.Styledf(theme.Muted, "the busiest has %.2f× the mean", float64(most)*float64(len(p.rows))/float64(sum))
 	}

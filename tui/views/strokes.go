@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
@@ -240,4 +241,37 @@ func (s stroke) drawLabel(shaft canvas.Canvas) (rest canvas.Line) {
 	default:
 		return both
 	}
+}
+
+// mostAlike is how many remarks of one kind a party gets at one instant.
+const mostAlike = 3
+
+// folding leaves remarks out, as one election or refresh can concern hundreds of partitions. It is
+// shown the latest event first.
+type folding struct {
+	hidden  map[int64]int // how many were left out before the entry with this serial
+	instant time.Duration
+	shown   map[remarkKind][]int64
+}
+
+type remarkKind struct {
+	source string
+	kind   event.Kind
+}
+
+func (f *folding) folds(e *history.Entry) bool {
+	if f.hidden == nil {
+		f.hidden, f.shown = map[int64]int{}, map[remarkKind][]int64{}
+	}
+	if e.At != f.instant {
+		f.instant = e.At
+		clear(f.shown)
+	}
+	kind := remarkKind{e.Source, e.Kind}
+	if shown := f.shown[kind]; len(shown) == mostAlike {
+		f.hidden[shown[mostAlike-1]]++
+		return true
+	}
+	f.shown[kind] = append(f.shown[kind], e.Serial)
+	return false
 }

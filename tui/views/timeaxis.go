@@ -59,6 +59,14 @@ func (f *figures) subject() string {
 	}
 }
 
+// partial ends a title if the figures lack a stretch of the run.
+func (f *figures) partial() string {
+	if f.unseen(0, f.now()) {
+		return ", as far as seen"
+	}
+	return ""
+}
+
 func (f *figures) sourceKey() keys.Binding {
 	for step := source(1); step <= outsiders; step++ {
 		if next := (f.source + step) % (outsiders + 1); f.has(next) && f.app() != nil {

@@ -3,13 +3,16 @@
 package views
 
 import (
+	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
 	"github.com/kafkasim/kafkasim/tui/inspect"
+	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
@@ -20,8 +23,8 @@ const wide = 120
 // Install adds the views and the inspectors to a shell.
 func Install(s *ui.Shell) {
 	past := &history.History{}
-	s.Player.Watch(history.Kinds(), func() { past.Reset(len(s.Player.Scenario().Producers)) }, past.See)
-	s.Player.WatchFirst(history.RecordEvents, history.RecordKinds(), func() {}, past.See)
+	s.Player.Watch(event.BatchKinds(), func() { past.Reset(len(s.Player.Scenario().Producers)) }, past.See)
+	s.Player.WatchFirst(history.RecordEvents, event.RecordKinds(), func() {}, past.See)
 	r := run{s, past, inspect.New(s, past)}
 	for _, view := range []func(run) ui.View{threadsView, sequenceView, logsView, chartsView, spreadView, eventsView, configView} {
 		s.AddView(view(r))
@@ -74,6 +77,11 @@ func (r run) producerPast() *history.Producer {
 		return r.past.Producer(app.Name)
 	}
 	return &history.Producer{}
+}
+
+// unseen reports whether a live feed dropped events of a stretch of time.
+func (r run) unseen(from, to time.Duration) bool {
+	return slices.ContainsFunc(r.shell.Player.Gaps(), func(g playback.Gap) bool { return g.From < to && from <= g.To })
 }
 
 // explain says why a panel has nothing to show.
