@@ -67,7 +67,7 @@ func TestHistoryAddsUpToTheResult(t *testing.T) {
 func TestFormulasStayText(t *testing.T) {
 	var file strings.Builder
 	table := Table{Header: []string{"=h"}}
-	want := map[string]string{"=1+1": "'=1+1", "+x": "'+x", " @A1": "' @A1", "-1+2": "'-1+2", "\t=1": `\t=1`, "-1.5": "-1.5", `a,"b"`: `a,"b"`}
+	want := map[string]string{"=1+1": "'=1+1", "+x": "'+x", "@A1": "'@A1", "  =1": "'  =1", "-1+2": "'-1+2", "\t=1": `\t=1`, "-1.5": "-1.5", `a,"b"`: `a,"b"`}
 	for cell := range want {
 		table.Rows = append(table.Rows, Cells(cell))
 	}

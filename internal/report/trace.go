@@ -125,7 +125,8 @@ func (t *Trace) begin(e *sim.Event, phase, name string, at time.Duration) object
 }
 
 func (t *Trace) emit(entry object) {
-	if t.entry, t.separator = append(entry, '}'), ",\n"; t.err == nil {
+	entry = append(entry, '}')
+	if t.entry, t.separator = entry, ",\n"; t.err == nil {
 		_, t.err = t.w.Write(t.entry)
 	}
 }
