@@ -31,6 +31,9 @@ func tables() []table {
 			{"library", "the library over TCP, against kfake", map[string]job{
 				"ours": against("kfake", flatOut.library), "peer": against("kfake", franz),
 			}, goal{cpu: 2}.cells(flatOut)},
+			{"serve", "`serve` under franz-go, both in one process", map[string]job{
+				"ours": flatOut.served, "peer": flatOut.peerOnLoopback,
+			}, goal{speed: 1}.cells(flatOut)},
 		},
 	}, {
 		header: []string{"ten times the", "CPU before", "CPU after", "ratio (at most 11)", "peak memory", "allowed"},

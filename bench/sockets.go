@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/kafkasim/kafkasim/internal/live"
 	"github.com/kafkasim/kafkasim/producer"
 )
 
@@ -83,4 +84,20 @@ func (w work) library(brokers []string) error {
 		}
 	}
 	return errors.Join(p.Close(ctx), w.allAcked(acked.Load()))
+}
+
+// served is franz-go writing to the cluster that serve runs without a scenario. Unlike the peer it
+// checks, replicates and retains the records.
+func (w work) served(timed timer) error {
+	s := live.Undelayed()
+	s.Topics = w.scenario().Topics
+	return timed(func() error {
+		server, err := live.Listen(s, live.ServerOptions{})
+		if err != nil {
+			return err
+		}
+		go func() { _ = server.Play(context.Background()) }() // Close ends it
+		err = w.franz(server.Addresses())
+		return errors.Join(err, w.allAcked(server.Close().Acknowledged))
+	})
 }
