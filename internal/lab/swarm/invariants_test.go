@@ -37,6 +37,13 @@ const (
 	lateRequest       lab.Symptom = excusePrefix + "a request handled late"
 )
 
+// reusedSequence is the one exception to "nothing acknowledged is lost". After a batch is refused for
+// good, a client before KIP-360, and any client in a transaction, gives its sequence to the next batch
+// (TransactionManager.adjustSequencesDueToFailedBatch). If the log does hold that sequence, from an
+// earlier attempt or from a batch that passed a refused first one, the broker acknowledges a "retry".
+// A transaction in which this happens can only be aborted.
+const reusedSequence lab.Symptom = excusePrefix + "a sequence used twice"
+
 func isExcuse(s lab.Symptom) bool { return strings.HasPrefix(string(s), excusePrefix) }
 
 // mostSteps catches a run that spins while its clock barely moves.
@@ -133,6 +140,10 @@ func copiesOf(w *sim.World, records int) [][]sim.Copy {
 	return copies
 }
 
+func (r written) in(batches map[int64]bool) bool {
+	return slices.ContainsFunc(r.batches, func(b int64) bool { return batches[b] })
+}
+
 func (r written) visible() bool {
 	return slices.ContainsFunc(r.copies, func(c sim.Copy) bool { return c.Visible })
 }
@@ -151,7 +162,11 @@ func (v verdict) checkRecords(wit *witness, w *sim.World) {
 			continue
 		}
 		if r.acked && len(r.copies) == 0 {
-			v.note(lost, "record %d of %s was acknowledged", number, r.partition)
+			symptom := lost
+			if r.in(r.app.mistaken) && (r.transaction == 0 || r.app.transactions[r.transaction-1] != committed) {
+				symptom = reusedSequence
+			}
+			v.note(symptom, "record %d of %s was acknowledged", number, r.partition)
 		}
 		// To Kafka, a second send() of the same data is another record.
 		if r.sends > 1 {
@@ -211,15 +226,12 @@ func (v verdict) checkTransaction(records []written, told ending) {
 
 // excuse names the exception that the events show for this very record, if any.
 func excuse(r written) lab.Symptom {
-	in := func(batches map[int64]bool) bool {
-		return slices.ContainsFunc(r.batches, func(b int64) bool { return batches[b] })
-	}
 	switch {
 	case r.order < r.app.overtaken[r.partition]:
 		return refusedFirstBatch
-	case in(r.app.renumbered):
+	case r.in(r.app.renumbered):
 		return renumberedBatch
-	case in(r.app.late):
+	case r.in(r.app.late):
 		return lateRequest
 	}
 	return ""

@@ -29,6 +29,10 @@ type app struct {
 	// overtaken holds, for a partition that took a later batch for the producer's first, that batch's
 	// place in the order of appends.
 	overtaken map[string]int
+	// shifted holds partitions whose sequences the client moved down over a refused batch, and mistaken
+	// the batches that a broker then took for a retry of what it already had.
+	shifted  map[string]bool
+	mistaken map[int64]bool
 }
 
 // ending is what the application was told about a transaction.
@@ -68,11 +72,12 @@ func watch(w *sim.World, s sim.Scenario) *witness {
 		wit.apps[p.Name] = &app{
 			config: configOf(p), requests: map[int32][]int64{},
 			late: map[int64]bool{}, renumbered: map[int64]bool{}, overtaken: map[string]int{}, lateEndTxn: map[int]bool{},
+			shifted: map[string]bool{}, mistaken: map[int64]bool{},
 		}
 	}
 	w.Watch([]sim.EventKind{event.SendCalled, event.RecordAppended, event.SendFailed, event.CallbackSucceeded, event.CallbackFailed}, wit.seeRecord)
-	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered}, wit.seeProducer)
-	w.Watch([]sim.EventKind{event.FirstBatchSkipped, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected}, wit.seeCluster)
+	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed}, wit.seeProducer)
+	w.Watch([]sim.EventKind{event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected}, wit.seeCluster)
 	return wit
 }
 
@@ -111,6 +116,10 @@ func (wit *witness) seeProducer(e *sim.Event) {
 		a.requests[e.Correlation] = append(a.requests[e.Correlation], e.Batch)
 	case event.BatchRenumbered:
 		a.renumbered[e.Batch] = true
+	case event.BatchFailed:
+		if e.Reason == event.FailedNotRetriable && (a.config.Version == producer.V23 || a.config.TransactionalID != "") {
+			a.shifted[e.TopicPartition()] = true
+		}
 	case event.CallReturned:
 		switch last := len(a.transactions) - 1; {
 		case e.Err != nil:
@@ -132,6 +141,10 @@ func (wit *witness) seeCluster(e *sim.Event) {
 		wit.unclean = wit.unclean || e.Reason == event.UncleanElection
 	case event.FirstBatchSkipped:
 		a.overtaken[e.TopicPartition()] = max(a.overtaken[e.TopicPartition()], wit.records[e.Record].order)
+	case event.DuplicateRecognised:
+		for _, batch := range a.requests[e.Correlation] {
+			a.mistaken[batch] = a.mistaken[batch] || a.shifted[e.TopicPartition()]
+		}
 	case event.RequestHandledLate:
 		if e.API == kmsg.EndTxn.Int16() {
 			a.lateEndTxn[len(a.transactions)] = true
