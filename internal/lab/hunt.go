@@ -11,7 +11,8 @@ import (
 
 // The defaults and limits of a check or a hunt.
 const (
-	DefaultRuns    = 1000
+	// DefaultRuns leaves over a thousand schedules once a few have been set aside.
+	DefaultRuns    = 1024
 	DefaultLongest = 45 * time.Second
 	MinLongest     = 50 * time.Millisecond
 	MaxLongest     = time.Hour

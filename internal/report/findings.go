@@ -127,9 +127,9 @@ func (r *Findings) headline(f lab.Finding) string {
 // details tells how a finding comes about, and what stops it.
 func (r *Findings) details(f lab.Finding) (facts []Fact) {
 	for _, a := range f.Faults {
-		moment := "at " + a.At.String()
+		moment := "at " + text.Duration(a.At)
 		if a.On != nil {
-			moment = "on the broker's first " + a.On.Event + " after " + a.At.String()
+			moment = "on the broker's first " + a.On.Event + " after " + text.Duration(a.At)
 		}
 		facts = append(facts, fact("faults", Plain, "%s, %s", moment, a))
 	}
