@@ -146,6 +146,9 @@ func (c Chart) addSeries(p *plot.Plot, i int) error {
 	var labelled plotter.XYLabels
 	for _, point := range c.Series[i].Points {
 		xy := plotter.XY{X: point.X, Y: point.Y}
+		if c.Series[i].Shape == Bars {
+			xy.X += (float64(i) - float64(len(c.Series)-1)/2) * c.barWidth()
+		}
 		if plotter.CheckFloats(xy.X, xy.Y) != nil || c.X.Log && xy.X <= 0 || c.Y.Log && xy.Y <= 0 {
 			continue
 		}
@@ -177,6 +180,9 @@ func (c Chart) addSeries(p *plot.Plot, i int) error {
 	return nil
 }
 
+// barWidth lets the bars of all series stand side by side.
+func (c Chart) barWidth() float64 { return 0.7 / float64(len(c.Series)) }
+
 func (c Chart) shape(i int, points plotter.XYs) plot.Plotter {
 	colour := c.colour(i)
 	stroke := draw.LineStyle{Color: colour, Width: 1.2}
@@ -193,7 +199,7 @@ func (c Chart) shape(i int, points plotter.XYs) plot.Plotter {
 	case Bars:
 		bars := &plotter.Histogram{FillColor: faded(colour, 200), LogY: c.Y.Log}
 		for _, point := range points {
-			bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: point.X - 0.35, Max: point.X + 0.35, Weight: point.Y})
+			bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: point.X - c.barWidth()/2, Max: point.X + c.barWidth()/2, Weight: point.Y})
 		}
 		return bars
 	default:

@@ -228,7 +228,9 @@ func (c *Comparison) Page() (*Page, error) {
 			if err != nil {
 				return nil, err
 			}
-			page.Sections = append(page.Sections, Section{Title: sides[i] + " over time", Charts: history.charts(run.Result.DurationMs / 1000)})
+			section := history.overTime(run.Result.DurationMs / 1000)
+			section.Title = sides[i] + " over time"
+			page.Sections = append(page.Sections, section)
 		}
 	}
 	return page, nil

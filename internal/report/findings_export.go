@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,9 +104,13 @@ func (r *Findings) Page() (*Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		charts := history.charts(f.Result.DurationMs / 1000)
+		// The history lists the faults as they fired, under the numbers that the charts show.
+		details := slices.DeleteFunc(r.details(f), func(d Fact) bool { return d.Label == "faults" && len(f.Faults) > 0 })
+		charts := slices.DeleteFunc(history.charts(f.Result.DurationMs/1000), func(c Chart) bool {
+			return !c.Y.Log && c.Title != troubleTitle
+		})
 		found = append(found,
-			Section{Title: "Finding: " + name, Text: about, Facts: r.details(f), Charts: charts[max(0, len(charts)-2):]},
+			Section{Title: "Finding: " + name, Text: about, Facts: slices.Concat(history.faults, details), Charts: charts},
 			Section{Title: "What happened, step by step", Folded: true, Table: history.story()})
 		files = append(files, Section{Title: "The scenario for " + name, Folded: true, Code: string(file)})
 	}

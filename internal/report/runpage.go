@@ -14,6 +14,8 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 )
 
+const troubleTitle = "Records in trouble so far"
+
 // mostRows bounds the tables of a page that grow with the scenario.
 const mostRows = 60
 
@@ -132,7 +134,7 @@ func (h *History) charts(end float64) []Chart {
 		chart("Latency, by when the record was sent", Axis{Log: true, Format: text.Millis},
 			series("longest", Dots, Caution, func(s slot) float64 { return s.longest.Seconds() * 1000 }),
 			series("mean", Dots, Strong, func(s slot) float64 { return s.totalLatency * 1000 / float64(max(1, s.timed)) })),
-		chart("Records in trouble so far", Axis{},
+		chart(troubleTitle, Axis{},
 			series("failed", Area, Caution, total(func(s slot) int64 { return s.failed })),
 			series("duplicated, by when sent", Area, Plain, total(func(s slot) int64 { return s.duplicated })),
 			series("lost, by when sent", Area, Bad, total(func(s slot) int64 { return s.lost }))),

@@ -4,6 +4,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -25,7 +26,11 @@ type app struct {
 	requests   map[int32][]int64 // the batches of each Produce request
 	late       map[int64]bool    // batches in a request that was handled late
 	lateEndTxn map[int]bool      // transactions that were open when an EndTxn was handled late
-	renumbered map[int64]bool
+	renumbered map[int64]bool    // batches, where the bump had a cause
+	// A bump has a cause on a partition where a batch has failed, been split or been overtaken, and
+	// anywhere after an injected sequence error. Without one, the broker has failed to recognise a retry.
+	disturbed map[string]bool
+	misled    bool
 	// overtaken holds, for a partition that took a later batch for the producer's first, that batch's
 	// place in the order of appends.
 	overtaken map[string]int
@@ -72,12 +77,14 @@ func watch(w *sim.World, s sim.Scenario) *witness {
 		wit.apps[p.Name] = &app{
 			config: configOf(p), requests: map[int32][]int64{},
 			late: map[int64]bool{}, renumbered: map[int64]bool{}, overtaken: map[string]int{}, lateEndTxn: map[int]bool{},
-			shifted: map[string]bool{}, mistaken: map[int64]bool{},
+			disturbed: map[string]bool{}, shifted: map[string]bool{}, mistaken: map[int64]bool{},
 		}
 	}
 	w.Watch([]sim.EventKind{event.SendCalled, event.RecordAppended, event.SendFailed, event.CallbackSucceeded, event.CallbackFailed}, wit.seeRecord)
-	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed}, wit.seeProducer)
-	w.Watch([]sim.EventKind{event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected}, wit.seeCluster)
+	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed, event.BatchSplit}, wit.seeProducer)
+	w.Watch([]sim.EventKind{
+		event.ErrorInjected, event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected,
+	}, wit.seeCluster)
 	return wit
 }
 
@@ -115,8 +122,11 @@ func (wit *witness) seeProducer(e *sim.Event) {
 	case event.BatchDrained:
 		a.requests[e.Correlation] = append(a.requests[e.Correlation], e.Batch)
 	case event.BatchRenumbered:
-		a.renumbered[e.Batch] = true
+		a.renumbered[e.Batch] = a.misled || a.disturbed[e.TopicPartition()]
+	case event.BatchSplit:
+		a.disturbed[e.TopicPartition()] = true
 	case event.BatchFailed:
+		a.disturbed[e.TopicPartition()] = true
 		if e.Reason == event.FailedNotRetriable && (a.config.Version == producer.V23 || a.config.TransactionalID != "") {
 			a.shifted[e.TopicPartition()] = true
 		}
@@ -139,7 +149,11 @@ func (wit *witness) seeCluster(e *sim.Event) {
 		wit.deleted[e.Topic] = true
 	case event.LeaderElected:
 		wit.unclean = wit.unclean || e.Reason == event.UncleanElection
+	case event.ErrorInjected:
+		code := wire.ErrorCode(e.Code)
+		a.misled = a.misled || code == wire.OutOfOrderSequenceNumber || code == wire.UnknownProducerID
 	case event.FirstBatchSkipped:
+		a.disturbed[e.TopicPartition()] = true
 		a.overtaken[e.TopicPartition()] = max(a.overtaken[e.TopicPartition()], wit.records[e.Record].order)
 	case event.DuplicateRecognised:
 		for _, batch := range a.requests[e.Correlation] {
