@@ -23,7 +23,7 @@ import (
 
 // A cell in pixels, and the size of the font that fills it.
 const (
-	CellWidth, CellHeight = 9, 18
+	cellWidth, cellHeight = 9, 18
 	baseline, fontSize    = 14, 15
 )
 
@@ -49,11 +49,11 @@ func face(ttf []byte) func() font.Face {
 
 // Paint is the frame in a theme. It is not safe for concurrent use.
 func Paint(f *canvas.Frame, th *theme.Theme) *image.RGBA {
-	img := image.NewRGBA(image.Rect(0, 0, f.W*CellWidth, f.H*CellHeight))
+	img := image.NewRGBA(image.Rect(0, 0, f.W*cellWidth, f.H*cellHeight))
 	for y := range f.H {
 		for x, cell := range f.Row(y) {
-			at := image.Pt(x*CellWidth, y*CellHeight)
-			area := img.SubImage(image.Rect(0, 0, CellWidth, CellHeight).Add(at)).(*image.RGBA)
+			at := image.Pt(x*cellWidth, y*cellHeight)
+			area := img.SubImage(image.Rect(0, 0, cellWidth, cellHeight).Add(at)).(*image.RGBA)
 			paintCell(area, cell.Text, th.Style(cell.Role))
 		}
 	}
@@ -94,14 +94,14 @@ func paintCell(area *image.RGBA, glyph string, style tcell.Style) {
 	}
 	fill(box, ground)
 	// Terminals draw blocks and rules themselves, so that neighbours join without a seam.
-	middle := box.Min.Y + CellHeight/2
+	middle := box.Min.Y + cellHeight/2
 	switch r, _ := utf8.DecodeRuneInString(glyph); {
 	case glyph == "" || r == ' ':
 	case r >= '▁' && r <= '█':
-		box.Min.Y = box.Max.Y - int(r-'▁'+1)*CellHeight/8
+		box.Min.Y = box.Max.Y - int(r-'▁'+1)*cellHeight/8
 		fill(box, ink)
 	case r >= '▉' && r <= '▏':
-		box.Max.X = box.Min.X + int('▏'-r+1)*CellWidth/8
+		box.Max.X = box.Min.X + int('▏'-r+1)*cellWidth/8
 		fill(box, ink)
 	case r >= '░' && r <= '▓':
 		fill(box, Blend(ground, ink, float64(r-'░'+1)/4))

@@ -157,8 +157,8 @@ func (p *application) state(t thread) (words canvas.Line, plain bool) {
 			why = event.WaitSerializer.Phrase()
 		}
 		words = canvas.Styled(theme.Warn|theme.Inverse|theme.Bold, "blocked").Add(theme.Warn, " "+text.Duration(now-v.Since))
-		if v.Until != sim.Never && v.State == sim.ThreadBlocked {
-			words = words.Add(theme.Muted, " of at most "+text.Duration(v.Until-v.Since))
+		if limit := v.Call.Wait.Until; limit > v.Since && limit != sim.Never && v.State == sim.ThreadBlocked {
+			words = words.Add(theme.Muted, " of at most "+text.Duration(limit-v.Since))
 		}
 		words = words.Addf(theme.Warn, " in %s: %s", call, why)
 		return words, false

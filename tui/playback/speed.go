@@ -23,10 +23,10 @@ const (
 var ladder = []Speed{0.001, 0.003, 0.01, 0.03, 0.1, 0.3, RealTime, 3, 10, 100, 1000, FlatOut}
 
 func (s Speed) String() string {
-	switch {
-	case s == Auto:
+	switch s {
+	case Auto:
 		return "auto"
-	case s == FlatOut:
+	case FlatOut:
 		return "flat out"
 	default:
 		// Two digits, so that a speed that is changing does not flicker.
@@ -49,10 +49,13 @@ func (p *Player) Pace() Speed {
 // SetSpeed chooses a speed.
 func (p *Player) SetSpeed(s Speed) { p.speed = s }
 
+// leastChange makes the first step away from the automatic speed one that can be seen.
+const leastChange = 1.5
+
 // Faster chooses the next speed above the present pace.
 func (p *Player) Faster() {
 	for _, s := range ladder {
-		if s > p.Pace() {
+		if s/leastChange > p.Pace() {
 			p.speed = s
 			return
 		}
@@ -64,7 +67,7 @@ func (p *Player) Slower() {
 	pace := p.Pace()
 	p.speed = ladder[0]
 	for _, s := range ladder {
-		if s < pace {
+		if s < pace/leastChange {
 			p.speed = s
 		}
 	}

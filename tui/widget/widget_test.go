@@ -42,7 +42,7 @@ func TestFieldReplacesAnOfferOnlyWhenTypedOver(t *testing.T) {
 	for want, pressed := range map[string][]keys.Key{
 		"5":     {"5"},
 		"2005s": {keys.Left, keys.Backspace, "5"},
-		"订 ":    {"ctrl+u", "订", keys.Space},
+		"订 x":   {"ctrl+u", "订", keys.Space, "x"},
 	} {
 		var f Field
 		f.Offer("200ms")
