@@ -52,9 +52,25 @@ func (p *Producer) step(c *caller, first func(now time.Duration)) (now time.Dura
 	return now
 }
 
-// drive runs a call from begin until it returns. Between steps only this goroutine moves the call's stage.
-func (p *Producer) drive(ctx context.Context, c *caller, begin func(now time.Duration)) error {
-	now := p.step(c, begin)
+// startSend is the first step of a send. Most need no other, so they share one caller and return nil;
+// one that must go on outside the lock takes the caller with it.
+func (p *Producer) startSend(r *Record, callback Callback) (c *caller, now time.Duration) {
+	now = p.clock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c, now = p.next, max(now, p.raw.now)
+	c.record = *r
+	p.raw.beginSend(now, &c.Call, &c.record, p.sent, callback)
+	p.sent++
+	if p.raw.advance(now, &c.Call); c.stage == returned {
+		return nil, now
+	}
+	p.next = p.callers.Get().(*caller)
+	return c, now
+}
+
+// drive goes on with a call until it returns. Between steps only this goroutine moves the call's stage.
+func (p *Producer) drive(ctx context.Context, c *caller, now time.Duration) error {
 	for c.stage != returned {
 		switch {
 		case c.stage == reportingFailure:
@@ -135,7 +151,7 @@ func (p *Producer) call(ctx context.Context, start func(*RawProducer, time.Durat
 		return err
 	}
 	c := newCaller()
-	return p.drive(ctx, c, func(now time.Duration) { start(p.raw, now, &c.Call) })
+	return p.drive(ctx, c, p.step(c, func(now time.Duration) { start(p.raw, now, &c.Call) }))
 }
 
 // onSender reports whether the caller is a callback. That is worth a stack trace only while callbacks run.

@@ -26,6 +26,7 @@ type Producer struct {
 	mu   sync.Mutex // guards what follows, and the transport
 	raw  *RawProducer
 	sent int64
+	next *caller // of the next send
 }
 
 // New starts a producer from Java's keys, with Java's defaults. Only bootstrap.servers is required.
@@ -42,7 +43,7 @@ func New(config map[string]string, opts ...Option) (*Producer, error) {
 		return nil, err
 	}
 	cfg.EnableMetricsPush = false // none are pushed, so there is no need to connect and ask
-	p := &Producer{started: time.Now(), wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	p := &Producer{started: time.Now(), wake: make(chan struct{}, 1), stopped: make(chan struct{}), next: newCaller()}
 	p.callers.New = func() any { return newCaller() }
 	if p.transport, err = NewTCPTransport(cfg, o.tls, &p.mu); err != nil {
 		return nil, err
@@ -77,12 +78,11 @@ func (p *Producer) Send(ctx context.Context, r Record, callback Callback) error 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c := p.callers.Get().(*caller)
-	c.record = r
-	err := p.drive(ctx, c, func(now time.Duration) {
-		p.raw.beginSend(now, &c.Call, &c.record, p.sent, callback)
-		p.sent++
-	})
+	c, now := p.startSend(&r, callback)
+	if c == nil {
+		return nil
+	}
+	err := p.drive(ctx, c, now)
 	c.forget()
 	p.callers.Put(c)
 	return err

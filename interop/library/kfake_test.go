@@ -51,7 +51,11 @@ func TestNegotiatesWithEveryBrokerVersion(t *testing.T) {
 					used.Store(int32(req.GetVersion()))
 					return nil, nil, false
 				})
-				p := connect(t, cluster.ListenAddrs(), map[string]string{"compression.type": "zstd", "transactional.id": "t"}, producer.WithVersion(client))
+				config := map[string]string{"transactional.id": "t", "linger.ms": "50"}
+				if release == "2.1" {
+					config["compression.type"] = "zstd" // which came with that release
+				}
+				p := connect(t, cluster.ListenAddrs(), config, producer.WithVersion(client))
 				must(t, p.InitTransactions(deadline(t)))
 				must(t, p.BeginTransaction())
 				written := writeVariety(t, p, topic)

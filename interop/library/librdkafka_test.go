@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/kafkasim/kafkasim/producer"
 )
 
@@ -44,9 +42,7 @@ func TestKcatReadsEveryCodecFromTheMock(t *testing.T) {
 			out, err := exec.CommandContext(deadline(t), "kcat", "-b", servers[0], "-C", "-t", codec, "-e", "-J",
 				"-X", "check.crcs=true", "-X", "fetch.wait.max.ms=10").Output()
 			must(t, err)
-			if diff := cmp.Diff(want, parseKcat(t, string(out))); diff != "" {
-				t.Errorf("-written +read:\n%.2000s", diff)
-			}
+			expectSame(t, want, parseKcat(t, string(out)))
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -123,8 +124,13 @@ func expectInFake(t *testing.T, servers []string, want map[place]stored, opts ..
 		}
 		got[place{int64(r.Partition), r.Offset}] = s
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-written +read:\n%.2000s", diff)
-	}
+	expectSame(t, want, got)
 	return records
+}
+
+func expectSame(t *testing.T, written, read map[place]stored) {
+	t.Helper()
+	if !reflect.DeepEqual(written, read) {
+		t.Errorf("-written +read:\n%.2000s", cmp.Diff(written, read))
+	}
 }
