@@ -2,6 +2,7 @@ package producer_test
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/golden"
 	"github.com/kafkasim/kafkasim/internal/live"
+	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -30,4 +32,18 @@ func TestManualShowsTheExampleThatRuns(t *testing.T) {
 	_, example, _ := strings.Cut(string(source), "defer stop()\n")
 	example, _, _ = strings.Cut(example, "\t// Output:")
 	golden.Section(t, "../docs/sockets.md", "producer example", "```go"+strings.ReplaceAll(example, "\n\t", "\n")+"```")
+}
+
+func TestSendAllocatesNothingPerRecord(t *testing.T) {
+	servers, stop := startCluster()
+	defer stop()
+	p, err := producer.New(map[string]string{"bootstrap.servers": servers, "linger.ms": "60000", "batch.size": "500000"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	record := producer.Record{Topic: "orders", Key: []byte("k"), Value: make([]byte, 100)}
+	allocations := testing.AllocsPerRun(4000, func() { err = errors.Join(err, p.Send(t.Context(), record, nil)) })
+	if err := errors.Join(err, p.Close(t.Context())); err != nil || allocations > 0 {
+		t.Errorf("%v allocations for each record, %v", allocations, err)
+	}
 }
