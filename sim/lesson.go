@@ -40,8 +40,9 @@ type LessonStep struct {
 func LessonPanels() []string {
 	return []string{
 		"application", "accumulator", "sender", "brokers", "metadata", "events", "throughput",
-		"threads", "calls", "passes", "verdicts", "sequence", "logs", "replicas", "charts", "spread", "histogram", "share",
-		"event-log", "config",
+		"threads", "calls", "passes", "verdicts", "sequence", "diagram", "logs", "replicas",
+		"charts", "latency", "fill", "buffer", "in-flight", "retries", "spread", "histogram", "share",
+		"event-log", "config", "settings", "cluster-settings",
 	}
 }
 

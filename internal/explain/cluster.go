@@ -69,3 +69,19 @@ func (h *clusterHistory) first(kind sim.EventKind, test func(*sim.Event) bool) *
 	}
 	return nil
 }
+
+// detectors are the keys, each with a space after it, of the timers by which the cluster noticed
+// that a replica of the record's partition was gone, between two times.
+func (t *tracker) detectors(from, to time.Duration) (keys string) {
+	for _, timer := range []struct {
+		reason event.Reason
+		key    string
+	}{{event.SessionExpired, sessionKey}, {event.FollowerLagged, lagKey}} {
+		if slices.ContainsFunc(t.cluster.events, func(e *sim.Event) bool {
+			return e.Reason == timer.reason && e.Topic != "" && from <= e.At && e.At <= to
+		}) {
+			keys += timer.key + " "
+		}
+	}
+	return keys
+}

@@ -9,6 +9,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -27,10 +29,11 @@ type Life struct {
 	Producer  string `json:"producer"`
 	Partition string `json:"partition"` // only the topic if no partition was chosen
 
-	Outcome Outcome `json:"outcome"`
-	Error   string  `json:"error,omitempty"`
-	Lost    bool    `json:"lost"`
-	Copies  []Copy  `json:"copies"`
+	Outcome   Outcome `json:"outcome"`
+	Error     string  `json:"error,omitempty"`
+	Lost      bool    `json:"lost"`
+	Reordered bool    `json:"reordered"` // it lies behind a record that was sent later
+	Copies    []Copy  `json:"copies"`
 
 	// Sent is the last call of send() for the record, and Latency the time from there to its outcome.
 	Sent    Millis `json:"sent_ms"`
@@ -92,8 +95,10 @@ func (l *Life) Totals() map[Kind]Millis {
 	return totals
 }
 
-// Harmed reports whether the record came to anything but one acknowledged and visible copy.
-func (l *Life) Harmed() bool { return l.Outcome != Acked || len(l.Copies) != 1 || !l.Copies[0].Visible }
+// Harmed reports whether the record came to anything but one acknowledged and visible copy, in order.
+func (l *Life) Harmed() bool {
+	return l.Outcome != Acked || len(l.Copies) != 1 || !l.Copies[0].Visible || l.Reordered
+}
 
 // Headline names the record and its fate in one line.
 func (l *Life) Headline() string {
@@ -103,6 +108,8 @@ func (l *Life) Headline() string {
 		fate += ", then LOST"
 	case len(l.Copies) > 1:
 		fate += ", and DUPLICATED"
+	case l.Reordered:
+		fate += ", and REORDERED"
 	case l.Outcome != Acked && len(l.Copies) > 0:
 		fate += ", yet WRITTEN"
 	}
@@ -127,7 +134,7 @@ func Record(ctx context.Context, s sim.Scenario, choice string) (*Life, error) {
 		return nil, err
 	}
 	t := newTracker(w, number)
-	// Nothing that happens after its callback matters to a record that is known to end well.
+	// Nothing after its callback matters to a record that is known to end well at its first attempt.
 	early := fate != nil && fate.Outcome == sim.OutcomeAcked && len(fate.Copies) == 1 && fate.Copies[0].Visible && class != sim.Reordered
 	if err := t.follow(ctx, early); err != nil {
 		return nil, err
@@ -181,6 +188,7 @@ func (t *tracker) life(fate *sim.Fate) *Life {
 	}
 	t.faults, t.blamed = t.world.Faults(), map[*sim.Fault]bool{}
 	t.narrow()
+	l.Reordered = t.world.Done() && slices.Contains(t.world.Records(sim.Reordered, math.MaxInt), t.record)
 	l.Latency, l.Parts = Millis(end-fate.SentAt), t.parts(fate.SentAt, end)
 	t.judge(l)
 	l.Story = t.story(l)

@@ -73,6 +73,7 @@ func TestTheLargestPartNamesItsSettingAndFault(t *testing.T) {
 		{"name: app", "{at: 1s, do: pause, broker: 1, for: 1s}", "1", Broker, "", "pause b1"},
 		{"name: app", "{at: 1s, do: pause, broker: 3, for: 1s}, {at: 1s, do: slow, broker: 2, by: 1s}", "1", Replication, "acks=all", "pause b3"},
 		{"name: app", "{at: 1s, do: error, broker: 1, code: NOT_ENOUGH_REPLICAS}", "1", Backoff, "retry.backoff.ms=100", "NOT_ENOUGH_REPLICAS"},
+		{"name: app", "{at: 1s, do: crash, broker: 3}", "1", Replication, "broker.session.timeout.ms=3000", "crash b3"},
 		{"callback_time: 50ms", "", "8", Callbacks, "callback_time=50ms", ""},
 	} {
 		t.Run(string(c.kind), func(t *testing.T) {
@@ -92,6 +93,7 @@ func TestWholeStories(t *testing.T) {
 		{"lost-acks-0", "config: {acks: 0}", "{at: 900ms, do: cut, between: [app, b1], for: 1s}, {at: 1500ms, do: crash, broker: 1}", "lost"},
 		{"duplicated", "config: {enable.idempotence: false}", "{at: 900ms, do: drop_response, broker: 1}", "duplicated"},
 		{"failed-but-written", "config: {request.timeout.ms: 400, delivery.timeout.ms: 600}", "{at: 900ms, do: pause, broker: 2, for: 2s}", "failed"},
+		{"reordered", "config: {enable.idempotence: false, batch.size: 2048}", "{at: 900ms, do: error, broker: 1, code: NOT_ENOUGH_REPLICAS}", "reordered"},
 		{"unanswered", "config: {linger.ms: 300}", "{at: 1500ms, do: kill_producer}, {at: 1s, do: cut, between: [app, b1]}", "1"},
 	} {
 		golden.File(t, "testdata/"+c.name+".txt", written(lifeOf(t, small(t, c.producer, c.timeline), c.record)))

@@ -1,9 +1,11 @@
 package explain
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/scenarios"
@@ -58,6 +60,8 @@ type cause struct {
 // The keys that several causes name.
 const (
 	inFlightKey = "max.in.flight.requests.per.connection"
+	sessionKey  = "broker.session.timeout.ms"
+	lagKey      = "replica.lag.time.max.ms"
 	latencyKey  = "cluster.latency"
 	backoffKeys = "retry.backoff.ms retry.backoff.max.ms"
 )
@@ -197,7 +201,11 @@ func (t *tracker) parts(begin, end time.Duration) []Part {
 		if !known {
 			at, places[id] = len(parts), len(parts)
 			why := strings.Replace(s.why, "%s", event.BrokerName(s.node), 1) + id.error
-			parts = append(parts, Part{Kind: s.kind, Why: why, Setting: t.settings(s.settings), Fault: id.fault})
+			keys := s.settings
+			if id.fault != "" && s.kind != Wire && s.kind != Broker {
+				keys = t.detectors(begin, end) + keys
+			}
+			parts = append(parts, Part{Kind: s.kind, Why: why, Setting: t.settings(keys), Fault: id.fault})
 		}
 		parts[at].Time += Millis(to - from)
 		parts[at].Turns++
@@ -216,12 +224,18 @@ func (t *tracker) settings(keys string) string {
 	return strings.Join(pairs, ", ")
 }
 
-// setting is the value of a setting of the producer, a key of its entry in the scenario, or a path.
+// setting is the value of a setting of the producer or the brokers, a key of the producer's entry in
+// the scenario, or a path.
 func (t *tracker) setting(key string) string {
 	for _, s := range t.config {
 		if s.Key == key {
 			return s.Value
 		}
+	}
+	if key == sessionKey || key == lagKey {
+		brokers, _ := broker.ParseConfig(t.scenario.Cluster.Config) // the run has accepted it
+		timer := map[string]time.Duration{sessionKey: brokers.SessionTimeout, lagKey: brokers.ReplicaLagMax}[key]
+		return strconv.FormatInt(timer.Milliseconds(), 10)
 	}
 	if !strings.Contains(key, ".") {
 		key = t.producerPath + key

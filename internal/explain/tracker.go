@@ -107,10 +107,10 @@ func (t *tracker) enter(s stage) {
 	t.turn(&t.callbackEvents, s == finishing || t.twice)
 }
 
-// follow plays the run to its end or, if early, to the record's success.
+// follow plays the run to its end or, if early, to the success of the record's first attempt.
 func (t *tracker) follow(ctx context.Context, early bool) error {
 	const stepsPerCheck = 4096
-	for steps := 0; !t.world.Done() && (!early || t.success == nil); steps++ {
+	for steps := 0; !t.world.Done() && (!early || t.success == nil || len(t.attempts) > 1); steps++ {
 		if t.stage == unsent || t.stage == answered || t.abandoned != sim.Never {
 			if err := t.world.RunUntil(ctx, sim.Never); err != nil {
 				return err

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -42,6 +43,9 @@ func (t *tracker) judge(l *Life) {
 		l.say("It is in no log.")
 	default:
 		t.judgeSuccess(l)
+	}
+	if l.Reordered {
+		t.judgeOrder(l)
 	}
 	if len(l.Copies) > 0 && !slices.ContainsFunc(l.Copies, func(c Copy) bool { return c.Visible }) {
 		t.judgeHidden(l)
@@ -244,6 +248,16 @@ func (t *tracker) judgeCopies(l *Life) {
 		l.say("The producer cannot tell a lost answer from a lost request, and without idempotence the broker cannot recognise a retry.")
 	default:
 		l.say("Idempotence did not help: the batch had been renumbered for a new epoch, or the broker knew nothing of the producer's earlier batches.")
+	}
+}
+
+func (t *tracker) judgeOrder(l *Life) {
+	l.say("Records that were sent after it lie before it in the log%s.", inBrackets(t.settings(inFlightKey+" enable.idempotence")))
+	if len(t.attempts) > 1 {
+		first := t.attempts[slices.Min(slices.Collect(maps.Keys(t.attempts)))]
+		if how := t.howItEnded(first); how != "" {
+			l.say("They overtook it after its first attempt, when %s.", how)
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ lesson:
       choices: [acks=0, acks=1, acks=all]
       answer: 3
       on: {event: producer_created}
-      panel: config
+      panel: settings
       expect: ['settings["acks"] == "all"', 'settings["enable.idempotence"] == "true"', sent == 0]
       say: >-
         The constructor settles every setting at once, and since Kafka 3.0 the default is acks={{settings["acks"]}}.
@@ -33,7 +33,7 @@ lesson:
       choices: [Nothing yet, It talks to the brokers]
       answer: 2
       at: 250ms
-      panel: sequence
+      panel: diagram
       expect: [sent == 0, requests.Metadata > 0, requests.InitProducerId == 1]
       say: >-
         The constructor started a second thread, the sender, which does all the network work.
@@ -52,10 +52,11 @@ lesson:
         The sender has taken the batch out and put it in a Produce request to {{event.broker}}, which leads that partition.
         Your thread never touches a socket.
     - on: {event: callback_succeeded}
-      panel: threads
+      after: 1ms
+      panel: passes
       expect: [acked == 1]
       say: >-
-        The answer is back, and the callback gets offset {{event.offset}}, {{ms(event.wait_ms)}} after send() was called.
+        The sender reads the answer and runs the callback, which gets offset {{event.offset}}, {{ms(event.wait_ms)}} after send() was called.
         Only now does the application know that Kafka has the record.
     - set: {producers.0.callback_time: 200ms}
       belief: The callback runs on the thread that called send().

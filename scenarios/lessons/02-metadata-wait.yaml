@@ -1,4 +1,4 @@
-about: Why the first send() is slow, and how a send() can block for a minute.
+about: Why the first send() is slow, and how one can block for a minute.
 cluster:
   latency: 20ms
   config: {auto.create.topics.enable: false}
@@ -7,6 +7,7 @@ topics:
 producers:
   - name: app
     steps:
+      - {do: sleep, for: 1ms}
       - {do: send, topic: orders, count: 1, keys: [alice]}
       - {do: sleep, for: 500ms}
       - {do: send, topic: orders, count: 1, keys: [alice]}
@@ -40,6 +41,7 @@ lesson:
         The topic is in the cache now, and that is all that send() asks. It waits only for a topic or a partition that it does not know.
         Call partitionsFor() at start-up to pay this price before the first user does.
     - on: {event: topic_unavailable, nth: 4}
+      after: 1ms
       panel: events
       say: >-
         The third send() has a typo: "ordres". The brokers answer {{event.code}}, but the topic might be about to appear,
@@ -61,7 +63,7 @@ lesson:
       expect: [max_block_ms <= 1000, acked == 2]
       hint: Only one of the three limits the call itself. It must still cover the first fetch of metadata.
       solution: {max.block.ms: 500}
-      panel: application
+      panel: events
       say: >-
         The longest send() now takes {{ms(max_block_ms)}}. max.block.ms is the only limit on the call itself;
         the other two timeouts start once a record is in a batch.

@@ -13,27 +13,26 @@ producers:
 lesson:
   title: Interceptors and serializers
   steps:
-    - on: {event: intercepted}
+    - on: {event: record_appended}
       panel: application
       say: >-
-        send() begins with the interceptors, in their configured order, on your thread.
+        These are the stages of one send(), all on your thread. The interceptors come first, in their configured order.
         Each may change the record and hands it to the next. This one adds a tracing header.
-    - on: {event: serialized}
-      panel: application
-      expect: [event.count == 2]
+    - panel: application
+      expect: [last.serialized.count == 2]
       say: >-
         Once the topic's metadata is there, the serializers turn key and value into bytes, which is all that Kafka ever sees.
-        As a string, the key "17" is {{event.count}} bytes, and they send the record to {{last.record_appended.partition}}.
+        As a string, the key "17" is {{last.serialized.count}} bytes, whose hash picks {{event.partition}}.
     - set: {producers.0.key_serializer: long}
       ask: Another service sends the same key, 17, with LongSerializer. Does it reach the same partition?
       choices: [Always, Only by luck]
       answer: 2
       on: {event: record_appended}
       panel: application
-      expect: [last.serialized.count == 8, event.partition != before.last.record_appended.partition]
+      expect: [last.serialized.count == 8, event.partition != before.event.partition]
       say: >-
         The key is now {{last.serialized.count}} other bytes, and the record goes to {{event.partition}},
-        not {{before.last.record_appended.partition}}. The partition is chosen from the bytes.
+        not {{before.event.partition}}. The partition is chosen from the bytes.
         All who write a topic must serialize its keys alike.
     - set: {producers.0.interceptors: "[throw]"}
       ask: An interceptor throws an exception on every record. How many of the five arrive?
@@ -43,7 +42,7 @@ lesson:
       panel: events
       expect: [acked == 5, events.interceptor_failed >= 5]
       say: >-
-        All {{acked}} arrive. The producer logs an interceptor's exception and goes on without it.
+        The producer logs an interceptor's exception and goes on without it.
         So an interceptor can decorate and count records, but it cannot reject one.
     - set: {producers.0.value_serializer: integer}
       ask: Now the value serializer is given a value of the wrong type. Who hears of it?

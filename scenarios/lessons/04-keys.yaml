@@ -26,7 +26,7 @@ lesson:
       panel: accumulator
       expect: [event.partition == first.record_appended.partition]
       say: >-
-        To {{event.partition}} again. The hash knows nothing of load, and nothing keeps two keys apart:
+        The same key always gives {{event.partition}}. The hash knows nothing of load, and nothing keeps two keys apart:
         three keys need not use three partitions.
     - set: {timeline: "[{at: 1s, do: crash, broker: 1, for: 5s}]", topics.0.replication: 1}
       ask: Now each partition has one replica, and the broker with alice's goes down. What becomes of her next record?
@@ -37,7 +37,7 @@ lesson:
       panel: accumulator
       expect: [event.partition == first.record_appended.partition, 'event.partition == "orders-0"', acked < sent]
       say: >-
-        It waits in the queue of {{event.partition}}. A key is hashed over all partitions, reachable or not,
+        The record stays in the queue of {{event.partition}}. A key is hashed over all partitions, reachable or not,
         because moving it would break its order.
     - set: {timeline: "[{at: 1s, do: add_partitions, topic: orders, partitions: 5}]", metadata.max.age.ms: 1000}
       ask: An operator grows the topic from 3 partitions to 5. Does alice stay where she was?
@@ -54,7 +54,7 @@ lesson:
         linger.ms: 20
         producers.0.steps: "[{do: send, topic: orders, count: 600, rate: 300, keys: [acme, acme, acme, acme, alice, bob, carol]}]"
       end: true
-      panel: brokers
+      panel: share
       expect: ['max(map(values(partitions), .acked)) > acked / 2']
       say: >-
         Real keys are rarely even. Here one customer places most orders, and one partition takes

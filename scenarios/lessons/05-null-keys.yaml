@@ -1,4 +1,4 @@
-about: Round robin, sticky and adaptive, or where records without a key go in 2.3, 2.8 and 3.9.
+about: Where records without a key go in 2.3, 2.8 and 3.9.
 cluster:
   latency: 5ms
 topics:
@@ -20,7 +20,7 @@ lesson:
         A record without a key may go anywhere. Up to Kafka 2.3 the producer dealt such records out like cards,
         so these {{sent}} have opened {{events.batch_opened}} batches.
     - end: true
-      panel: brokers
+      panel: share
       say: >-
         The spread is perfect, but the batches are thin: {{records_per_batch}} records each, in {{requests.Produce}} requests.
         The more partitions, the thinner they get.
@@ -29,7 +29,7 @@ lesson:
       choices: [It falls, It stays, It rises]
       answer: 1
       end: true
-      panel: brokers
+      panel: share
       expect: [requests.Produce < before.requests.Produce / 2]
       say: >-
         The same records need {{requests.Produce}} requests instead of {{before.requests.Produce}},
@@ -65,7 +65,7 @@ lesson:
       choices: [Less than a third, A third, More than a third]
       answer: 3
       end: true
-      panel: brokers
+      panel: share
       expect: ['partitions["clicks-0"].acked > 0.45 * acked']
       say: >-
         The slowest broker gets {{percent(partitions["clicks-0"].acked / acked)}} of the records.
@@ -76,7 +76,7 @@ lesson:
         producers.0.steps.1: "{do: send, topic: clicks, rate: 2000, for: 2s, size: 500}"
         timeline: *slow
       end: true
-      panel: brokers
+      panel: share
       expect: ['partitions["clicks-0"].acked < acked / 3']
       say: >-
         The 3.9 client counts bytes and prefers short queues, so the slow broker gets {{percent(partitions["clicks-0"].acked / acked)}}.

@@ -56,7 +56,7 @@ lesson:
       expect: [requests.Produce <= 60, latency_ms.p99 < 50]
       hint: A round trip takes about 21 ms, and the first record of a batch waits for all of linger.ms.
       solution: {linger.ms: 20}
-      panel: sender
+      panel: fill
       say: >-
         That makes {{requests.Produce}} requests, with a p99 of {{ms(latency_ms.p99)}}.
         A little latency buys a great deal of relief for the brokers.

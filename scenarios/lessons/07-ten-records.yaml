@@ -63,7 +63,7 @@ lesson:
       expect: [acked == 10, latency_ms.max < 250]
       hint: These records are a few bytes long, so no sensible batch.size is ever reached.
       solution: {linger.ms: 5}
-      panel: accumulator
+      panel: histogram
       say: >-
         The slowest record now takes {{ms(latency_ms.max)}}. The price is {{requests.Produce}} requests where three would do,
         which at one record a second is no price at all.

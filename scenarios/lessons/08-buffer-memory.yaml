@@ -45,7 +45,7 @@ lesson:
         It blocks first, and then the callback gets BufferExhaustedException while send() returns normally.
         The new record is the one that fails; all that is in the buffer stays.
     - end: true
-      panel: charts
+      panel: buffer
       expect: [failed > 0, lost == 0, acked + failed == sent]
       say: >-
         The network came back at four seconds, and everything in the buffer was delivered.
@@ -55,7 +55,7 @@ lesson:
       expect: [failed == 0, max_block_ms < 200]
       hint: Three seconds are 300 KB of records, but memory goes by the batch, and batches that left half empty count in full.
       solution: {buffer.memory: 1048576}
-      panel: accumulator
+      panel: buffer
       say: >-
         All {{acked}} records arrive, and the application never notices.
         Size the buffer as your rate times the outage that you want to survive, with room to spare. The default is 32 MiB.

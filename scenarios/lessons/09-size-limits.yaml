@@ -1,4 +1,4 @@
-about: Two limits on size, and on which side of each compression happens.
+about: Two limits on size: one before compression and one after.
 cluster:
   latency: 10ms
 topics:
@@ -24,7 +24,7 @@ lesson:
         max.request.size is the client's own limit. The broker has another, max.message.bytes, which is 50,000 on this topic.
         The producer does not know it, and learns of it only by being refused. Both default to about 1 MB.
     - on: {event: send_failed}
-      panel: application
+      panel: events
       expect: [errors.RecordTooLargeException == 2, requests.Produce == 1]
       say: >-
         The second document has 120,000 bytes, and send() refuses it without asking anybody.
@@ -51,7 +51,7 @@ lesson:
     - set:
         compression.type: zstd
         producers.0.steps: &stream "[{do: send, topic: docs, count: 1, size: 200, fill: json, sync: true}, {do: send, topic: docs, count: 100, rate: 100, size: 200, fill: json}]"
-      end: true
+      at: 1055ms
       panel: sender
       say: >-
         Now small records, 200 bytes of JSON each, with zstd and linger.ms=0. They travel one to a batch,
@@ -60,7 +60,7 @@ lesson:
       ask: The same records and codec, with linger.ms=300. What does a record cost now?
       choices: [The same, Less than half]
       answer: 2
-      end: true
+      at: 1055ms
       panel: sender
       expect: [batch_bytes / records_per_batch < before.batch_bytes / before.records_per_batch / 2]
       say: >-

@@ -33,7 +33,7 @@ lesson:
       answer: 2
       on: {event: batch_opened}
       after: 1ms
-      panel: threads
+      panel: passes
       expect: [last.sender_pass.at_ms >= event.at_ms, 'last.sender_pass.reason == "lingering"', events.batch_filled == 0]
       say: >-
         Every new batch wakes the sender. It finds nothing ready, but now it knows when to look again,

@@ -30,7 +30,7 @@ lesson:
       explain: slowest
       expect: [explained.parts.queue > 0.8 * explained.latency_ms]
       say: >-
-        The last record took {{ms(explained.latency_ms)}}, and {{percent(explained.parts.queue / explained.latency_ms)}} of that was the queue.
+        The slowest record took {{ms(explained.latency_ms)}}, and {{percent(explained.parts.queue / explained.latency_ms)}} of that was the queue.
         The broker needed {{ms(explained.parts.broker + explained.parts.replication)}}, so its own metrics would look perfect.
     - set: {cluster.processing: 40ms, producers.0.steps.1.count: 35}
       belief: The broker works on the five requests together.
@@ -48,7 +48,7 @@ lesson:
       expect: [latency_ms.p99 < 500, acked == 421, 'settings["enable.idempotence"] == "true"']
       hint: More than five in flight switches idempotence off without a word. Make each request carry more.
       solution: {batch.size: 32768}
-      panel: sender
+      panel: histogram
       say: >-
         The burst now needs {{requests.Produce - 1}} requests. On a long link, throughput per partition is about
         five times batch.size per round trip, until the socket's send buffer becomes the limit.

@@ -16,7 +16,7 @@ lesson:
   steps:
     - on: {event: produce_waiting, nth: 3}
       after: 3ms
-      panel: logs
+      panel: replicas
       say: >-
         b1 leads this partition, and b2 and b3 copy from it. The leader has appended a record, and with acks=all it holds the answer back.
         It waits until every in-sync replica has fetched the record.
@@ -30,7 +30,7 @@ lesson:
         acks: 1
         timeline: &crash "[{at: 1s, do: cut, between: [b1, brokers], for: 1500ms}, {at: 2s, do: crash, broker: 1, for: 4s}]"
       at: 1950ms
-      panel: logs
+      panel: replicas
       expect: [acked >= sent - 1, events.leader_elected == 0]
       say: >-
         Now acks=1, and for the last second the followers have been unable to reach b1.
@@ -61,7 +61,7 @@ lesson:
       expect: [lost == 0, failed == 0, latency_ms.p50 < 3000]
       hint: A record that was never acknowledged is still in the producer's memory, and can be sent again.
       solution: {acks: all}
-      panel: logs
+      panel: replicas
       say: >-
         With acks=all the old leader never answered for what it alone had, so the producer sent those records to the new one.
         The failure became a delay, of {{ms(latency_ms.max)}} at worst.

@@ -17,7 +17,7 @@ lesson:
   title: min.insync.replicas
   steps:
     - at: 1800ms
-      panel: logs
+      panel: replicas
       expect: [events.isr_shrank == 1]
       say: >-
         The "all" in acks=all means all in-sync replicas, the ISR, and the ISR changes.
@@ -27,7 +27,7 @@ lesson:
       choices: [They are refused, They wait, They succeed]
       answer: 3
       at: 3900ms
-      panel: logs
+      panel: replicas
       expect: [events.isr_shrank == 2, events.append_refused == 0, acked >= sent - 2]
       say: >-
         The ISR is the leader alone, so "all" is one copy, and acks=all is no safer than acks=1.
@@ -55,7 +55,7 @@ lesson:
       expect: [lost == 0, failed == 0, first.append_refused.at_ms > 2000]
       hint: One is too few to be safe. With three, any restart of any broker stops all writes.
       solution: {topics.orders.config.min.insync.replicas: 2}
-      panel: logs
+      panel: replicas
       say: >-
         Three replicas, min.insync.replicas=2 and acks=all is the usual recipe: one broker may be away, and what is acknowledged has two copies.
         Keep unclean elections off as well, as they are by default.

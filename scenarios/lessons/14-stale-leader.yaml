@@ -56,7 +56,7 @@ lesson:
       choices: ["Yes", "No"]
       answer: 2
       end: true
-      panel: config
+      panel: settings
       expect: [errors.NotLeaderOrFollowerException > 0, 'settings["enable.idempotence"] == "false"']
       say: >-
         A routine move failed {{plural(failed, "record")}}, as every rolling restart can.

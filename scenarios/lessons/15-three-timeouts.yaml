@@ -46,7 +46,7 @@ lesson:
       choices: ["Yes", "No"]
       answer: 1
       end: true
-      panel: logs
+      panel: replicas
       expect: [failed_but_written == 1, visible == 2]
       say: >-
         The leader appended it at the first attempt, and no timeout undoes an append.
@@ -56,7 +56,7 @@ lesson:
       expect: [failed == 0, retried == 0]
       hint: One attempt must outlast the freeze. delivery.timeout.ms must be at least linger.ms plus request.timeout.ms.
       solution: {request.timeout.ms: 30000, delivery.timeout.ms: 120000}
-      panel: sender
+      explain: "1"
       say: >-
         It is acknowledged after {{ms(latency_ms.max)}}. The defaults, 30 s and 2 minutes, would have done it:
         short timeouts turn a slow cluster into retries and doubt.

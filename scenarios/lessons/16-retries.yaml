@@ -12,7 +12,8 @@ producers:
       - {do: sleep, for: 900ms}
       - {do: send, topic: orders, count: 4, size: 200}
       - {do: sleep, for: 1s}
-      - {do: send, topic: orders, count: 12, size: 200}
+      - {do: send, topic: orders, count: 8, size: 200}
+      - {do: flush}
       - {do: sleep, for: 500ms}
 timeline:
   - {at: 1s, do: drop_response, broker: 1}
@@ -21,7 +22,7 @@ lesson:
   title: Retries, duplicates and order
   steps:
     - on: {event: response_dropped}
-      panel: logs
+      panel: replicas
       say: >-
         This producer has idempotence off, as all had by default before 3.0.
         b1 has just written records 4 to 7, but the connection breaks before its answer gets out.
@@ -29,32 +30,34 @@ lesson:
       choices: [It writes it again, It recognises it]
       answer: 1
       on: {event: batch_acked}
-      panel: logs
+      panel: replicas
       expect: [duplicated == 4, failed == 0]
       say: >-
         The producer cannot tell a lost answer from a lost request, and the broker has nothing to recognise the batch by.
         {{duplicated}} records are in the log twice, and their callbacks ran once, with success.
-    - on: {event: error_injected}
+    - set: {timeline: "[{at: 2s, do: error, broker: 1, code: NOT_ENOUGH_REPLICAS}]"}
+      on: {event: error_injected}
       panel: sender
-      expect: [max_in_flight > 1]
+      expect: [max_in_flight == 2, events.batch_acked == 2]
       say: >-
-        Now several batches are in flight together, and b1 refuses the first with a passing error.
-        The ones behind it are already on the wire.
+        Now a different fault. Two batches are in flight together, and b1 refuses the first, records 8 to 11, with a passing error.
+        The second has arrived already.
     - ask: The refused batch is retried and succeeds. In which order does the log hold the records?
       choices: [As they were sent, The first batch is later]
       answer: 2
       end: true
-      panel: logs
+      panel: replicas
       expect: [reordered == 4]
       say: >-
-        The later batches were written while the first was backing off, so {{reordered}} records lie behind newer ones.
+        The second batch was written while the first was backing off, so {{reordered}} records lie behind newer ones.
         If they were updates to one account, the old balance would now win.
-    - challenge: Without idempotence, get every record acknowledged and keep them in order.
+    - set: {enable.idempotence: false}
+      challenge: Both faults strike again. Without idempotence, get every record acknowledged and keep them in order.
       may_change: [retries, max.in.flight.requests.per.connection, retry.backoff.ms]
       expect: [failed == 0, reordered == 0]
       hint: A batch can only be overtaken by one that was allowed to leave before its answer came.
       solution: {max.in.flight.requests.per.connection: 1}
-      panel: logs
+      panel: replicas
       say: >-
         One request at a time keeps the order, at the price of one batch per round trip. But {{duplicated}} duplicates remain.
         With these settings you can choose only between duplicates and failures; the next lesson removes both.

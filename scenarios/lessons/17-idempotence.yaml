@@ -12,7 +12,8 @@ producers:
       - {do: sleep, for: 900ms}
       - {do: send, topic: orders, count: 4, size: 200, resend: 1}
       - {do: sleep, for: 1s}
-      - {do: send, topic: orders, count: 12, size: 200}
+      - {do: send, topic: orders, count: 8, size: 200}
+      - {do: flush}
       - {do: sleep, for: 500ms}
 timeline:
   - {at: 1s, do: drop_response, broker: 1}
@@ -30,22 +31,22 @@ lesson:
       choices: [An error, Success at a new offset, Success at the old one]
       answer: 3
       on: {event: batch_acked}
-      panel: logs
+      panel: replicas
       expect: [events.duplicate_recognised == 1, event.offset == 4, duplicated == 0]
       say: >-
         The broker remembers each producer's last five batches on a partition. It writes nothing, and answers with offset {{event.offset}} again.
         That five is why idempotence allows at most five requests in flight.
-    - ask: Next the first of several batches in flight is refused. What happens to those behind it?
-      choices: [They are written, They are refused too]
+    - ask: Next the first of two batches in flight is refused. What happens to the second?
+      choices: [It is written, It is refused too]
       answer: 2
       on: {event: append_refused}
       panel: events
       expect: ['event.code == "OUT_OF_ORDER_SEQUENCE_NUMBER"']
       say: >-
         The broker expects sequence {{event.offset}} and gets {{event.sequence}}, so it refuses that batch as well.
-        The producer sends them all again, in order.
+        The producer sends both again, in order.
     - end: true
-      panel: logs
+      panel: replicas
       expect: [duplicated == 0, reordered == 0, failed == 0]
       say: >-
         The log holds all {{visible}} records, once each and in order.
@@ -70,7 +71,7 @@ lesson:
       expect: [duplicated == 0, failed == 0, lost == 0, 'settings["enable.idempotence"] == "true"']
       hint: The producer's retries are safe and the application's are not. Let the producer do them.
       solution: {delivery.timeout.ms: 120000}
-      panel: logs
+      panel: replicas
       say: >-
         The producer retried {{retried}} records itself, and the broker knew every one that it already had.
         Give it a long delivery.timeout.ms, and do not wrap send() in a retry loop.

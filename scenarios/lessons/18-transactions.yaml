@@ -1,4 +1,4 @@
-about: All or nothing across partitions, and how an old instance is fenced.
+about: All or nothing across partitions, and fencing an old instance.
 cluster:
   latency: 10ms
   config: {transaction.abort.timed.out.transaction.cleanup.interval.ms: 500}
@@ -25,7 +25,7 @@ lesson:
   title: Transactions
   steps:
     - on: {event: producer_id_received}
-      panel: sequence
+      panel: diagram
       say: >-
         A transaction makes writes to several partitions visible together or not at all.
         initTransactions() has found the coordinator for this transactional.id, {{last.coordinator_found.broker}}, and got a producer id and an epoch from it.
@@ -34,14 +34,14 @@ lesson:
       answer: 1
       when: acked == 4
       after: 100ms
-      panel: logs
+      panel: replicas
       expect: [acked == 4, visible == 0]
       say: >-
         They are in the logs and fully replicated, but the transaction is open.
         Such a consumer stops at the first record of any open transaction, so it does not see other producers' later records either.
     - on: {event: marker_appended, nth: 2}
       after: 50ms
-      panel: logs
+      panel: replicas
       expect: [visible == 4]
       say: >-
         On commit, the coordinator logs its decision and then has a marker written into each partition.
@@ -50,10 +50,10 @@ lesson:
       choices: [They are deleted, They stay in the log]
       answer: 2
       end: true
-      panel: logs
+      panel: replicas
       expect: [acked == 7, visible == 4, 'partitions["orders-0"].in_log == 5']
       say: >-
-        They stay, with an abort marker behind them, and read_committed consumers skip them.
+        An abort marker follows them, and read_committed consumers skip them.
         A consumer's default is read_uncommitted, which returns all {{acked}}.
     - set:
         producers: >-
@@ -65,7 +65,7 @@ lesson:
       choices: [The old one's, The new one's, Both]
       answer: 2
       end: true
-      panel: logs
+      panel: replicas
       expect: [visible == 2, 'producers["old"].call_errors.ProducerFencedException == 1']
       say: >-
         The new instance's initTransactions() aborted the open transaction and raised the epoch.
@@ -78,7 +78,7 @@ lesson:
       expect: [visible == 4, call_errors.ProducerFencedException == 0]
       hint: The job takes two seconds between its first write and its commit. Who else can raise the epoch?
       solution: {transaction.timeout.ms: 60000}
-      panel: logs
+      panel: replicas
       say: >-
         The coordinator aborts a transaction that outlives transaction.timeout.ms, and fences its producer as it does so.
         Set it above your longest transaction, but not far above: a dead producer holds consumers up for that long.

@@ -104,7 +104,7 @@ func TestGoldenScreens(t *testing.T) {
 	learn.OpenCourse(menu.Shell)
 	menu.Golden("course")
 	s := menu.Keys(strings.Repeat("down ", 5) + "enter").Settle().Golden("step")
-	s.Keys("space").Golden("question").Keys("1").Settle().Shows("✗ Not so", "The answer: linger.ms").Golden("answer")
+	s.Keys("space").Golden("question").Keys("space").Shows("Predict first").Keys("1").Settle().Shows("✗ Not so", "The answer: linger.ms").Golden("answer")
 	s.Keys("> > > > > > >").Golden("challenge").Keys("enter enter").Settle().Golden("not-yet")
 	s.Keys("y").Settle().Shows("A solution", "linger.ms=20").Keys("space").Shows("0/3 right, 0/1 solved")
 }

@@ -7,13 +7,18 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/lesson"
+	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
 )
 
-// roomyWidth is the width from which the panel shows the figures that prove a step.
-const roomyWidth = 114
+// Text is set no wider than is easy to read. Where there is room beside it, the figures that prove
+// the step stand there.
+const (
+	measure    = 104
+	leastProof = 40
+)
 
 // Name implements [ui.Panel].
 func (t *tutor) Name() string { return "lesson" }
@@ -62,7 +67,9 @@ func (t *tutor) Keys() []keys.Binding {
 func (t *tutor) choiceKeys(s *lesson.Scene) []keys.Binding {
 	n := len(s.Choices)
 	bindings := []keys.Binding{
-		keys.Bind("enter space", "predict", "take the marked choice, and play", func() { t.guess(t.cursor + 1) }),
+		keys.Bind("enter", "predict", "take the marked choice, and play", func() { t.guess(t.cursor + 1) }),
+		// Space has brought the learner here, and one tap too many must not give the answer away.
+		keys.Bind("space", "", "go on, once you have predicted", nil).Unless(fmt.Sprintf("Predict first: press a number from 1 to %d, or > to just see it", n)),
 		keys.Bind("down", "next choice", "mark the next choice", func() { t.cursor = (t.cursor + 1) % n }),
 		keys.Bind("up", "", "mark the choice before", func() { t.cursor = (t.cursor + n - 1) % n }),
 		keys.Bind(">", "just show", "play without a prediction", func() { t.guess(0) }),
@@ -105,14 +112,14 @@ func (t *tutor) Draw(c canvas.Canvas, _ bool) {
 func (t *tutor) opening(width int) (lines []canvas.Line) {
 	s := t.lesson.Scenes[t.step]
 	if s.Belief != "" && s.Ask+s.Challenge != "" {
-		lines = canvas.Wrap(belief(s), width)
+		lines = wrap(belief(s), width)
 	}
 	switch {
 	case s.Ask != "":
-		return append(lines, canvas.Wrap(canvas.Styled(theme.Text|theme.Bold, s.Ask), width)...)
+		return append(lines, wrap(canvas.Styled(theme.Text|theme.Bold, s.Ask), width)...)
 	case s.Challenge != "":
 		goals := canvas.Styled(theme.Muted, "Goals: ").Add(theme.Text, strings.Join(s.Expect, ", "))
-		return slices.Concat(lines, canvas.Wrap(badge(theme.Meta, "Challenge").Add(theme.Text|theme.Bold, s.Challenge), width), canvas.Wrap(goals, width))
+		return slices.Concat(lines, wrap(badge(theme.Meta, "Challenge").Add(theme.Text|theme.Bold, s.Challenge), width), wrap(goals, width))
 	}
 	return lines
 }
@@ -171,7 +178,7 @@ func (t *tutor) waiting(width int) []canvas.Line {
 	case len(s.Set) > 0:
 		line = canvas.Styled(theme.Muted, "A new run. Watch…")
 	}
-	return canvas.Wrap(line, width)
+	return wrap(line, width)
 }
 
 // outcome is shown at the stop.
@@ -180,7 +187,7 @@ func (t *tutor) outcome(width int) []canvas.Line {
 	var line canvas.Line
 	switch {
 	case w.try != nil && !s.Holds():
-		return canvas.Wrap(failedTry(s), width)
+		return wrap(failedTry(s), width)
 	case !s.Holds():
 		line = badge(theme.Warn, "! This run goes differently").Add(theme.Warn, strings.Join(s.Doubts(), "; ")+"\n")
 	case w.try != nil && w.shownWay:
@@ -192,12 +199,22 @@ func (t *tutor) outcome(width int) []canvas.Line {
 	case s.Belief != "":
 		line = belief(s).Add(theme.Text, "\n")
 	}
-	lines := canvas.Wrap(line.Add(theme.Text, s.Say), width)
-	if proof := s.Proof(); proof != "" && s.Holds() && width >= roomyWidth {
-		lines = append(lines, canvas.Styled(theme.Muted, "From the run: "+proof))
+	if s.Proof() == "" || !s.Holds() || width < 2*leastProof+30 {
+		return wrap(line.Add(theme.Text, s.Say), width)
+	}
+	left := min(measure, width-leastProof)
+	lines := wrap(line.Add(theme.Text, s.Say), left)
+	proof := canvas.Wrap(canvas.Styled(theme.Muted, "From the run: "+s.Proof()), width-left-3)
+	lines = append(lines, make([]canvas.Line, max(len(proof)-len(lines), 0))...)
+	for i, l := range lines {
+		if lines[i] = l.Add(theme.Text, text.Pad("", left-l.Width())).Add(theme.Faint, " ┆ "); i < len(proof) {
+			lines[i] = lines[i].Join(proof[i])
+		}
 	}
 	return lines
 }
+
+func wrap(l canvas.Line, width int) []canvas.Line { return canvas.Wrap(l, min(width, measure)) }
 
 func answer(s *lesson.Scene, guess int) canvas.Line {
 	right := s.Choices[s.Answer-1] + ". "
@@ -214,10 +231,8 @@ func answer(s *lesson.Scene, guess int) canvas.Line {
 func failedTry(s *lesson.Scene) canvas.Line {
 	line := badge(theme.Bad, "✗ Not yet")
 	for _, c := range s.Claims {
-		if c.Passed {
-			line = line.Add(theme.Good, "✓ "+c.Expr+"  ")
-		} else {
-			line = line.Add(theme.Bad|theme.Bold, "✗ "+c.Expr).Add(theme.Text, " ("+c.Seen+")  ")
+		if !c.Passed {
+			line = line.Add(theme.Text, "Wanted ").Add(theme.Bad|theme.Bold, c.Expr).Add(theme.Text, ", but "+c.Seen+". ")
 		}
 	}
 	for _, problem := range s.Problems {

@@ -110,7 +110,7 @@ func (v *subject) layout(c canvas.Canvas) []canvas.Canvas {
 	if v.life == nil || c.H < roomy {
 		return []canvas.Canvas{c, {}}
 	}
-	need := len(v.parts.lines(c.W-border-2*margin, len(v.life.Parts))) + border
+	need := len(v.parts.lines(c.W-border-2*margin, len(v.life.Parts), false)) + border
 	parts, story := c.Top(min(need, c.H-max(leastStory, c.H/3)))
 	return []canvas.Canvas{parts, story}
 }

@@ -19,7 +19,7 @@ type partsPanel struct {
 	*subject
 	pager    widget.Pager
 	unfolded bool // small parts are listed even if they then do not fit
-	folds    bool // the last frame left some out
+	folds    bool // they do not all fit in full
 }
 
 func (p *partsPanel) Name() string { return PanelName }
@@ -36,7 +36,7 @@ func (p *partsPanel) Keys() []keys.Binding {
 		return p.pager.Keys()
 	}
 	hint := map[bool]string{false: "all parts", true: "main parts"}[p.unfolded]
-	return append(p.pager.Keys(), keys.Bind("u", hint, "list the small parts too, or fold them away", func() { p.unfolded = !p.unfolded }))
+	return append(p.pager.Keys(), keys.Bind("u", hint, "list every part in full, or only what fits", func() { p.unfolded = !p.unfolded }))
 }
 
 func (p *partsPanel) Draw(c canvas.Canvas, _ bool) {
@@ -47,17 +47,20 @@ func (p *partsPanel) Draw(c canvas.Canvas, _ bool) {
 		return
 	}
 	shown := len(p.life.Parts)
-	lines := p.lines(c.W, shown)
+	lines := p.lines(c.W, shown, false)
+	if p.folds = len(lines) > c.H; p.folds && !p.unfolded {
+		lines = p.lines(c.W, shown, true)
+	}
 	for shown = min(shown, c.H); len(lines) > c.H && shown > 1 && !p.unfolded; {
 		shown--
-		lines = p.lines(c.W, shown)
+		lines = p.lines(c.W, shown, true)
 	}
-	p.folds = shown < len(p.life.Parts)
 	p.pager.Draw(c, lines)
 }
 
-// lines lists the largest parts in their order, and one line for the others.
-func (p *partsPanel) lines(width, shown int) []canvas.Line {
+// lines lists the largest parts in their order, and one line for the others. If terse, only the
+// very largest names its settings.
+func (p *partsPanel) lines(width, shown int, terse bool) []canvas.Line {
 	l := p.life
 	width-- // for a scroll bar
 	role, glyph := theme.Good, " ✓ "
@@ -74,7 +77,11 @@ func (p *partsPanel) lines(width, shown int) []canvas.Line {
 	rest := explain.Part{Why: text.Plural(len(ranked)-shown, "smaller part")}
 	for _, part := range l.Parts {
 		if slices.Index(ranked, part) < shown {
-			lines = append(lines, p.row(part, width, part == ranked[0])...)
+			largest := part == ranked[0]
+			if terse && !largest {
+				part.Setting = ""
+			}
+			lines = append(lines, p.row(part, width, largest)...)
 		} else {
 			rest.Time += part.Time
 		}
