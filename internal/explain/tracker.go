@@ -132,20 +132,30 @@ func (t *tracker) look(now, next time.Duration) {
 	}
 	// A timer can run out while the sender is too busy to notice, and leave another reason.
 	for at := now; t.stage == queued && at < next; {
-		wait, _ := t.raw.BatchWait(at, t.batch)
-		c, held := waits[wait.Reason]
-		if wait.Reason == event.HeldBehindBatch {
-			wait, _ = t.raw.HeadWait(at, t.batch)
-			c = behindBatch(wait.Reason)
-		} else if (wait.Reason == event.ReadyMemory || wait.Reason == event.ReadyFull) && !t.raw.SenderWoken() {
-			c = sleepsOn
-		} else if !held {
-			c = senderWakes
-		}
-		if t.spend(at, c); wait.Until <= at {
+		c, until := t.queuedFor(at)
+		if t.spend(at, c); until <= at {
 			break
 		}
-		at = wait.Until
+		at = until
+	}
+}
+
+// queuedFor is why the record's batch stays in its queue, and until when if a timer says so.
+func (t *tracker) queuedFor(at time.Duration) (cause, time.Duration) {
+	wait, _ := t.raw.BatchWait(at, t.batch)
+	behind := wait.Reason == event.HeldBehindBatch
+	if behind {
+		wait, _ = t.raw.HeadWait(at, t.batch)
+	}
+	switch c, held := waits[wait.Reason]; {
+	case (wait.Reason == event.ReadyMemory || wait.Reason == event.ReadyFull) && !t.raw.SenderWoken():
+		return sleepsOn, 0
+	case behind:
+		return behindBatch(wait.Reason), wait.Until
+	case held:
+		return c, wait.Until
+	default:
+		return senderWakes, 0
 	}
 }
 

@@ -1,4 +1,4 @@
-about: Two limits on size: one before compression and one after.
+about: Two limits on size, one before compression and one after.
 cluster:
   latency: 10ms
 topics:
