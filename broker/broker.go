@@ -98,9 +98,10 @@ func (b *Broker) applyMetadata() {
 			b.reconcile(p)
 		}
 	}
-	if slices.Contains(changed, nil) { // a fenced follower no longer holds back a high watermark
-		for _, r := range b.lagging {
+	if slices.Contains(changed, nil) { // a follower may have been fenced or unfenced
+		for _, r := range b.replicas {
 			if r.lead != nil {
+				r.lead.inviteOutsiders()
 				r.advance(0)
 			}
 		}

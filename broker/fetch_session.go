@@ -21,7 +21,7 @@ type fetchSession struct {
 	parked    bool
 	fetchedAt time.Duration
 	wait      alarm
-	queue     []*follower   // that have records or a high watermark to get, or are out of the ISR
+	queue     []*follower   // that have records or a high watermark to get, or may rejoin the ISR
 	verdicts  []fetchResult // refusals and divergences
 	urgent    bool          // there is more to tell than high watermarks
 	woken     bool          // it is in leader.woken
@@ -159,7 +159,7 @@ func (s *fetchSession) answer() {
 		}
 		behind := f.asking && f.end < f.leader.log.end
 		s.urgent = s.urgent || behind
-		if f.queued = behind || f.asking && !f.inSync; f.queued {
+		if f.queued = behind || f.asking && !f.inSync && f.eligible(); f.queued {
 			kept = append(kept, f)
 		}
 	}

@@ -37,8 +37,16 @@ func (l *leadership) adoptISR() {
 			}
 			l.followers = append(l.followers, f)
 		}
-		if f.inSync = inSync; !inSync && f.session != nil {
-			f.session.enqueue(f) // so that each of its fetches may bring it back
+		f.inSync = inSync
+	}
+	l.inviteOutsiders()
+}
+
+// inviteOutsiders has the next fetch of each follower outside the ISR considered for its return.
+func (l *leadership) inviteOutsiders() {
+	for _, f := range l.followers {
+		if !f.inSync && f.session != nil {
+			f.session.enqueue(f)
 		}
 	}
 }

@@ -102,7 +102,8 @@ func newSegment(epoch int32, offset, size int64) *segment {
 func (s *segment) start() int64 { return s.index[0].offset }
 
 func (s *segment) append(b *Batch) {
-	c, e := &s.tail, append(s.entries, 0)
+	c, e := &s.tail, s.entries
+	e = append(e, 0) // the flags, once they are known
 	flags := byte(b.Marker)
 	if b.Transactional {
 		flags |= entryTransactional

@@ -34,7 +34,7 @@ func (s State) String() string {
 }
 
 // BrokerView is one broker.
-type BrokerView struct {
+type BrokerView struct { //nolint:revive // View is the whole cluster's
 	ID          int32
 	State       State
 	Address     Address
