@@ -108,6 +108,14 @@ func (w *World) listen(m *machine, at broker.Address) *address {
 	return a
 }
 
+// BrokerAt is the id of the broker that a host:port leads to, such as a bootstrap address, or 0.
+func (w *World) BrokerAt(hostPort string) int32 {
+	if a := w.addresses[hostPort]; a != nil {
+		return a.machine.node.ID
+	}
+	return 0
+}
+
 func (a *address) dial(from *network.Node, h network.Handler, b network.Buffers) *network.Socket {
 	m := a.machine
 	return m.world.net.Dial(from, &m.node, a, h, b)

@@ -25,11 +25,6 @@ func BrokerNames(ids []int32) string {
 	return strings.Join(names, " ")
 }
 
-// Address is a broker's host and port, as clients dial it.
-func Address(b *broker.BrokerView) string {
-	return fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port)
-}
-
 // broker is nil for a bootstrap address, and against a real cluster.
 func (in Inspectors) broker(id int32) *broker.BrokerView {
 	if c := in.snapshot().Cluster; c != nil && id >= 1 && int(id) <= len(c.Brokers) {
@@ -65,7 +60,7 @@ func stateWords(b *broker.BrokerView) canvas.Line {
 
 func (in Inspectors) describeBroker(d *document, b *broker.BrokerView) {
 	d.linked("State", stateWords(b), nil)
-	d.fact("Address", theme.Text, Address(b))
+	d.fact("Address", theme.Text, fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port))
 	if !b.Fenced && b.SessionEnds > in.now() && b.SessionEnds != sim.Never {
 		d.fact("Session", theme.Text, "the controller fences it in "+text.Duration(b.SessionEnds-in.now())+" unless a heartbeat comes")
 	}

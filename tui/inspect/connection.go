@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/producer"
+	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -66,10 +67,16 @@ func (in Inspectors) describeConnection(d *document, client string, node int32) 
 	}), ui.Connection)
 }
 
-// brokerAt also finds the broker behind a bootstrap address. It is nil against a real cluster.
+// BrokerAt is the id of the broker behind a bootstrap address, or 0 if that is unknown.
+func (in Inspectors) BrokerAt(address string) (id int32) {
+	in.shell.Player.Inspect(func(w *sim.World) { id = w.BrokerAt(address) })
+	return id
+}
+
+// brokerAt is [Inspectors.broker] for any node of a producer.
 func (in Inspectors) brokerAt(node int32, address string) *broker.BrokerView {
-	if cluster := in.snapshot().Cluster; cluster != nil && node < 0 {
-		node = int32(slices.IndexFunc(cluster.Brokers, func(b broker.BrokerView) bool { return Address(&b) == address }) + 1)
+	if node < 0 {
+		node = in.BrokerAt(address)
 	}
 	return in.broker(node)
 }

@@ -58,7 +58,7 @@ type outliner struct {
 	d       *document
 	message message
 	encoded []byte
-	carried map[structField]bool
+	known   map[structField]presence
 }
 
 type structField struct {
@@ -66,60 +66,88 @@ type structField struct {
 	index int
 }
 
+// presence says whether a field is on the wire.
+type presence struct {
+	carried bool
+	// implied is set for a tagged field: the value with which it is left off.
+	implied reflect.Value
+}
+
 func outline(d *document, m message) {
-	o := outliner{d: d, message: m, encoded: m.AppendTo(nil), carried: map[structField]bool{}}
+	o := outliner{d: d, message: m, encoded: m.AppendTo(nil), known: map[structField]presence{}}
 	o.fields(reflect.ValueOf(m).Elem(), "", "")
 }
 
-// carries reports whether the message's version has a field. kmsg's structs hold the fields of
-// all versions and do not say which is whose, so the field is changed to see if the bytes do.
-func (o *outliner) carries(v reflect.Value) bool {
+// probe finds out whether a field is on the wire. kmsg's structs hold the fields of all versions
+// and do not say which is whose, so the field is changed to see what the bytes do.
+func (o *outliner) probe(v reflect.Value) (p presence) {
 	original := reflect.New(v.Type()).Elem()
 	original.Set(v)
 	defer v.Set(original)
+	// What a field that is there already grows by: nothing, or one element.
+	growth, measurable := 0, true
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if o.shows(v, i) {
-				return true
+			if v.Type().Field(i).Name != "UnknownTags" && !p.carried {
+				p = o.probe(v.Field(i))
 			}
 		}
-		return false
+		if p.implied.IsValid() {
+			p.implied = original
+		}
+		return p
 	case reflect.Bool:
 		v.SetBool(!v.Bool())
-	case reflect.String:
-		v.SetString(v.String() + "?")
-	case reflect.Slice:
-		v.Set(reflect.MakeSlice(v.Type(), 1-min(v.Len(), 1), 1))
 	case reflect.Array: // a UUID
 		v.Index(0).SetUint(v.Index(0).Uint() ^ 1)
+	case reflect.Slice:
+		if measurable = v.Len() == 0 && !isBytes(v); measurable {
+			v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+			growth = len(o.message.AppendTo(nil))
+		}
+		v.Set(reflect.MakeSlice(v.Type(), 1-min(original.Len(), 1), 1))
+	case reflect.String:
+		measurable = false
+		v.SetString(v.String() + "?")
 	case reflect.Pointer:
 		other := reflect.Zero(v.Type())
-		if v.IsNil() {
+		if measurable = false; v.IsNil() {
 			other = reflect.New(v.Type().Elem())
-			if other.Elem().Kind() == reflect.String {
-				other.Elem().SetString("?")
-			}
 		}
 		v.Set(other)
 	default:
 		if !v.CanInt() {
-			return true
+			return presence{carried: true}
 		}
 		v.SetInt(v.Int() ^ 1)
 	}
-	return !slices.Equal(o.message.AppendTo(nil), o.encoded)
+	changed := o.message.AppendTo(nil)
+	if growth > 0 {
+		growth -= len(changed)
+	}
+	if measurable && len(changed)-len(o.encoded) > growth {
+		p.implied = original // a tag has come with the change
+	}
+	p.carried = !slices.Equal(changed, o.encoded)
+	return p
+}
+
+func isBytes(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8
 }
 
 func (o *outliner) shows(v reflect.Value, i int) bool {
 	key, f := structField{v.Type(), i}, v.Type().Field(i)
-	shown, known := o.carried[key]
+	p, known := o.known[key]
 	if !known {
 		isVersion := f.Name == "Version" && v.Type() == reflect.TypeOf(o.message).Elem()
-		shown = f.IsExported() && f.Name != "UnknownTags" && !isVersion && o.carries(v.Field(i))
-		o.carried[key] = shown
+		if f.IsExported() && f.Name != "UnknownTags" && !isVersion {
+			p = o.probe(v.Field(i))
+		}
+		o.known[key] = p
 	}
-	return shown
+	return p.carried && (!p.implied.IsValid() || !reflect.DeepEqual(p.implied.Interface(), v.Field(i).Interface()))
 }
 
 // fields lists a struct. Its first line begins with first, and the others with indent.
@@ -149,7 +177,7 @@ func (o *outliner) fields(v reflect.Value, first, indent string) {
 func valueWords(name string, v reflect.Value) canvas.Line {
 	plain := func(s string) canvas.Line { return canvas.Styled(theme.Text, s) }
 	switch kind := v.Kind(); {
-	case (kind == reflect.Pointer || kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8) && v.IsNil():
+	case (kind == reflect.Pointer || isBytes(v)) && v.IsNil():
 		return plain("null")
 	case kind == reflect.Pointer:
 		return valueWords(name, v.Elem())
@@ -157,7 +185,7 @@ func valueWords(name string, v reflect.Value) canvas.Line {
 		return plain(`"` + v.String() + `"`)
 	case kind == reflect.Array:
 		return plain(fmt.Sprintf("%x", v.Interface()))
-	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+	case isBytes(v):
 		size := canvas.Styled(theme.Data, text.Bytes(v.Len()))
 		if header, err := wire.ParseBatchHeader(v.Bytes()); err == nil && header.Size() == v.Len() {
 			size = size.Add(theme.Data, ": a batch of "+text.Plural(header.Count, "record"))

@@ -151,9 +151,12 @@ func (p activity) Draw(c canvas.Canvas, _ bool) {
 	if played > 16 {
 		c.Sub(0, 0, played, c.H).LineRight(2, muted("now"))
 	}
-	var key canvas.Line
+	x, y := 0, 3
 	for _, d := range doings {
-		key = key.Add(d.role, d.glyph).Add(theme.Muted, " "+d.words+"   ")
+		key := canvas.Styled(d.role, d.glyph).Add(theme.Muted, " "+d.words)
+		if x+key.Width() > c.W {
+			x, y = 0, y+1
+		}
+		x = c.Line(x, y, key) + 3
 	}
-	c.Paragraph(3, key)
 }

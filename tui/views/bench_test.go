@@ -18,7 +18,9 @@ func BenchmarkDraw(b *testing.B) {
 		{"spread", "6"}, {"events", "7"}, {"events-filtered", "7 / z z enter"}, {"events-scrolled", "7 pgup"}, {"config", "8"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			s := uitest.New(b, uitest.Scenario(b, "testdata/large.yaml"), pipeline.Install, Install)
+			scenario := uitest.Scenario(b, large)
+			scenario.Producers[0].Steps[0].For = time.Minute
+			s := uitest.New(b, scenario, pipeline.Install, Install)
 			s.Resize(160, 48).At(3 * time.Second).Keys(c.keys)
 			s.Player.SetSpeed(playback.RealTime)
 			s.Player.Play()

@@ -102,6 +102,7 @@ func (f *filter) keysBefore(own ...keys.Binding) []keys.Binding {
 	}
 	bindings := []keys.Binding{keys.Bind("/", "filter", "filter by words; !word leaves out", func() { f.typing = true })}
 	if len(f.query) > 0 {
+		bindings[0].Hint, drop.Hint = "", "clear"
 		bindings = append(bindings, drop)
 	}
 	return append(bindings, own...)

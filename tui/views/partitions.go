@@ -83,6 +83,7 @@ const (
 	truncated
 	duplicated
 	tooFewInSync
+	brokerDown
 	outOfSync
 	healthy
 )
@@ -95,6 +96,7 @@ var troubles = [...]struct {
 	truncated:    {"✂", "truncated", theme.Bad},
 	duplicated:   {"=", "duplicates", theme.Bad},
 	tooFewInSync: {"!", "below min ISR", theme.Bad},
+	brokerDown:   {"!", "broker away", theme.Warn},
 	outOfSync:    {"×", "ISR short", theme.Warn},
 	healthy:      {" ", "", theme.Text},
 }
@@ -109,6 +111,8 @@ func (p *partitions) troubleOf(row *partitionRow) trouble {
 		return duplicated
 	case len(v.ISR) < v.MinISR:
 		return tooFewInSync
+	case slices.ContainsFunc(v.ISR, func(id int32) bool { return p.of.Cluster.Brokers[id-1].State != broker.Running }):
+		return brokerDown
 	case len(v.ISR) < len(v.Replicas):
 		return outOfSync
 	default:

@@ -29,7 +29,7 @@ type passes struct {
 func newPasses(r run) *passes {
 	return &passes{run: r, table: widget.Table{Columns: []widget.Column{
 		{Title: "pass", Width: 5, Right: true}, {Title: "at", Right: true}, {Title: "answers", Right: true},
-		{Title: " drained", Width: 30, Flex: true}, {Title: "then slept until", Width: 21},
+		{Title: " drained", Width: 30, Flex: true}, {Title: "then slept until", Width: 22},
 	}}}
 }
 
@@ -65,33 +65,24 @@ func (p *passes) Draw(c canvas.Canvas, focused bool) {
 	})
 }
 
-// wakesFor ends the sentence "the sender sleeps until".
+// alarms end the sentence "the sender sleeps until", where a timer ends the sleep.
+var alarms = map[event.Reason]string{
+	event.HeldLinger: "linger.ms is over", event.HeldBackoff: "a backoff is over", event.SenderBacksOff: "a backoff is over",
+	event.NodeBackoff: "it may reconnect", event.NodeThrottled: "a throttle is over",
+	event.SenderAwaitsExpiry: "a batch expires", event.SenderAwaitsRefresh: "a refresh is due",
+}
+
+// wakesFor ends that sentence for any sleep.
 func wakesFor(r event.Reason) string {
 	switch r {
 	case event.SenderRunning:
 		return "(no sleep)"
 	case event.SenderIdle:
 		return "send() wakes it"
-	case event.SenderAwaitsNetwork:
-		return "the network has news"
-	case event.HeldLinger:
-		return "linger.ms is over"
-	case event.HeldBackoff, event.SenderBacksOff:
-		return "a backoff is over"
-	case event.NodeBackoff:
-		return "it may reconnect"
-	case event.NodeConnecting, event.NodeNotConnected, event.NodeCheckingVersions:
+	case event.NodeConnecting, event.NodeNotConnected, event.NodeCheckingVersions, event.HeldCoordinator:
 		return "a connection is ready"
-	case event.HeldCoordinator:
-		return "the coordinator answers"
-	case event.NodeThrottled:
-		return "a throttle is over"
-	case event.SenderAwaitsExpiry:
-		return "a batch expires"
-	case event.SenderAwaitsRefresh:
-		return "a refresh is due"
 	default:
-		return "this ends: " + r.Phrase()
+		return cmp.Or(alarms[r], "the network has news")
 	}
 }
 
@@ -107,7 +98,7 @@ func (p *passes) doing(w producer.Wait) canvas.Line {
 		return badge(theme.Data, "awake").Add(theme.Text, "about to make a pass")
 	}
 	words := badge(theme.Good, "asleep").Add(theme.Text, "until "+wakesFor(w.Reason))
-	if w.Until > p.now() && w.Until != sim.Never {
+	if alarms[w.Reason] != "" && w.Until > p.now() && w.Until != sim.Never {
 		words = words.Add(theme.Text, ", in "+text.Duration(w.Until-p.now())).Add(theme.Muted, ", unless woken sooner")
 	}
 	return words

@@ -11,7 +11,6 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
-	"github.com/kafkasim/kafkasim/tui/inspect"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -38,7 +37,7 @@ type diagram struct {
 	apps                  int // that have a lane
 	lanes                 []lane
 	laneOf                map[string]int
-	addresses             map[string]string // of the brokers, to their names
+	bootstrap             map[string]string // addresses, to the names of their lanes
 }
 
 type lane struct {
@@ -81,7 +80,7 @@ func (p *diagram) Keys() []keys.Binding {
 
 // brokerLanes are our own brokers, or else those that the producer on show knows of.
 func (p *diagram) brokerLanes() (lanes []lane) {
-	p.addresses = map[string]string{}
+	p.bootstrap = map[string]string{}
 	if cluster := p.snapshot().Cluster; cluster != nil {
 		for _, b := range cluster.Brokers {
 			l := lane{name: event.BrokerName(b.ID), role: theme.Good}
@@ -93,7 +92,7 @@ func (p *diagram) brokerLanes() (lanes []lane) {
 			case b.Slow > 0:
 				l.state, l.role = "slow", theme.Warn
 			}
-			lanes, p.addresses[inspect.Address(&b)] = append(lanes, l), l.name
+			lanes = append(lanes, l)
 		}
 		return lanes
 	}
@@ -153,10 +152,17 @@ func (p *diagram) nodeLane(client string, node int32) string {
 	if node >= 0 {
 		return event.BrokerName(node)
 	}
-	if c := p.past.Producer(client).Connection(node); c != nil && p.addresses[c.Address] != "" {
-		return p.addresses[c.Address]
+	c := p.past.Producer(client).Connection(node)
+	if c == nil {
+		return bootstrapLane
 	}
-	return bootstrapLane
+	if p.bootstrap[c.Address] == "" {
+		p.bootstrap[c.Address] = bootstrapLane
+		if id := p.inspectors.BrokerAt(c.Address); id > 0 {
+			p.bootstrap[c.Address] = event.BrokerName(id)
+		}
+	}
+	return p.bootstrap[c.Address]
 }
 
 func (p *diagram) visible(e *history.Entry) bool {

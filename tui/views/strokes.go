@@ -127,7 +127,11 @@ func (p *diagram) stroke(e *history.Entry) stroke {
 	case event.ResponseDropped:
 		return stroke{role: theme.Bad, shaft: response, broken: true, label: fmt.Sprintf("#%d", e.Correlation), more: "the reply is dropped"}
 	case event.ConnectStarted:
-		return stroke{role: theme.Text, shaft: request, label: "connect", more: e.Reason.Phrase()}
+		label := "connect"
+		if e.Node < 0 {
+			label = "bootstrap"
+		}
+		return stroke{role: theme.Text, shaft: request, label: label, more: e.Reason.Phrase()}
 	case event.ConnectionLost:
 		if hangsUp(e) {
 			return stroke{role: theme.Warn, shaft: request, broken: true, label: "hangs up", more: e.Reason.Phrase()}

@@ -176,8 +176,8 @@ func (p *calls) blockedOn(t *sim.ThreadView, v *producer.View) canvas.Line {
 	default:
 		limit, words = "the call's timeout", "No batch lingers now; the sender has "+text.Plural(unfinished, "batch")+" to finish."
 	}
-	if t.State == sim.ThreadBlocked && t.Until != sim.Never {
-		return plain(words).Addf(theme.Warn, " It gives up in %s (%s).", text.Duration(t.Until-p.now()), limit)
+	if until := t.Call.Wait.Until; t.State == sim.ThreadBlocked && until > p.now() && until != sim.Never {
+		return plain(words).Addf(theme.Warn, " It gives up in %s (%s).", text.Duration(until-p.now()), limit)
 	}
 	return plain(words)
 }
