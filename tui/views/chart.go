@@ -166,7 +166,7 @@ func (p *chart) drawAxis(axis, plot canvas.Canvas) (hidden []int) {
 	axis.Fill("─", theme.Faint)
 	left := 0
 	if p.made.from > 0 {
-		left = axis.Text(0, 0, theme.Muted, ui.Clock(p.made.from)+" ")
+		left = axis.Text(0, 0, theme.Muted, " "+ui.Clock(p.made.from)+" ")
 	}
 	end := " " + text.Duration(p.made.to)
 	if p.zoom > 0 {

@@ -66,23 +66,23 @@ func compact(x float64) string {
 func byteLabel(x float64) string { return text.Bytes(int64(x)) }
 
 func throughput(a *timeAxis) measure {
-	m := measure{
-		title: "Acked", role: theme.Good, shade: theme.Bad,
+	what := "acked"
+	if a.outside() {
+		what = "written"
+	}
+	return measure{
+		title: "Throughput", role: theme.Good, shade: theme.Bad,
 		label:  func(x float64) string { return compact(x) + "/s" },
 		solid:  func(s *history.Sample) float64 { return perSecond(s.Acked, s) },
 		shaded: func(s *history.Sample) float64 { return perSecond(s.Acked+s.Failed, s) },
 		words: func(s *history.Sample) canvas.Line {
-			words := muted("mean ").Add(theme.Good, compact(perSecond(s.Acked, s))+"/s")
+			words := canvas.Styled(theme.Good, compact(perSecond(s.Acked, s))+"/s")
 			if s.Failed > 0 {
-				words = words.Add(theme.Bad, " ▒ "+compact(float64(s.Failed))+" failed")
+				return words.Add(theme.Bad, " ▒ "+compact(float64(s.Failed))+" failed")
 			}
-			return words
+			return words.Add(theme.Muted, " "+what)
 		},
 	}
-	if a.outside() {
-		m.title = "Written"
-	}
-	return m
 }
 
 func latency(a *timeAxis) measure {

@@ -76,6 +76,10 @@ func (p *eventLog) Draw(c canvas.Canvas, _ bool) {
 			sources = max(sources, min(canvas.Width(app.Name), 10))
 		}
 	}
+	// A few events have the room to be told in full.
+	if p.list.RowHeight = 1; narrow && 2*len(p.entries) <= c.H {
+		p.list.RowHeight = 2
+	}
 	p.list.Draw(c, len(p.entries), true, func(i int, row canvas.Canvas) {
 		e := p.entries[i]
 		role, glyph := ui.EventRole(&e.Event)
@@ -100,7 +104,11 @@ func (p *eventLog) Draw(c canvas.Canvas, _ bool) {
 			kind, row = row.Right(22)
 			kind.Text(1, 0, theme.Muted, e.Kind.String())
 		}
-		row.Line(clock+sources+5, 0, words)
+		if _, row = row.Left(clock + sources + 5); row.H > 1 {
+			row.Paragraph(0, words)
+		} else {
+			row.Line(0, 0, words)
+		}
 	})
 }
 

@@ -68,7 +68,7 @@ func TestServedClusterShowsOutsideClientsFromTheBrokersSide(t *testing.T) {
 	s.Keys("2").Shows("Unknown: the clients are other programs")
 	s.Keys("3 u u").Shows("clients", "NOT_LEADER_OR_FOLLOWER").Golden("served-sequence")
 	s.Keys("/").Type("answers NOT_LEADER").Keys("enter enter tab").Shows("Acks: -1").Keys("tab").Shows("LeaderID: 2").Keys("esc")
-	s.Keys("5").Shows("Written", "At the broker", "Refusals", "Unknown: this is inside").Golden("served-charts")
+	s.Keys("5").Shows("/s written", "At the broker", "Refusals", "Unknown: this is inside").Golden("served-charts")
 	s.Keys("6").Shows("Time of Produce requests at the broker", "orders-2")
 	s.Keys("8").Shows("Unknown: the clients", "min.insync.replicas")
 }
@@ -88,5 +88,5 @@ func TestStretchThatWasNotSeenIsNotChartedAsZero(t *testing.T) {
 	s.Keys("5").Hides("??", "seen")
 	feed.missed = time.Second
 	s.Wait(500 * time.Millisecond)
-	s.Shows("??????", "seen: mean").Keys("6").Shows("as far as seen").Keys("2").Hides("Unknown")
+	s.Shows("??????", "seen: ").Keys("6").Shows("as far as seen").Keys("2").Hides("Unknown")
 }

@@ -278,22 +278,10 @@ func (p *place) cell(w int) canvas.Line {
 
 // words tells all that is known of the place.
 func (p *place) words(all copies) canvas.Line {
-	words := canvas.Styledf(theme.Text|theme.Bold, "%s, offset %d: ", event.BrokerName(p.replica.Broker), p.offset)
-	if r := p.removed; r != nil {
-		words = words.Addf(theme.Warn, "%s was cut at %s s, as %s.", r.name(), ui.Clock(p.cut.At), p.cut.Reason.Phrase())
-		switch {
-		case r.fate.Lost:
-			return words.Add(theme.Bad|theme.Bold, " It had been acknowledged: it is lost.")
-		case r.number < 0:
-		case r.fate.Outcome == sim.OutcomePending:
-			return words.Add(theme.Text, " It has not been acknowledged.")
-		case r.fate.Outcome == sim.OutcomeFailed:
-			return words.Add(theme.Text, " The application was told that it failed.")
-		case !r.batch.Transactional:
-			return words.Add(theme.Text, " Another copy of it stands.")
-		}
-		return words
+	if p.removed != nil {
+		return p.removedWords()
 	}
+	words := canvas.Styledf(theme.Text|theme.Bold, "%s, offset %d: ", event.BrokerName(p.replica.Broker), p.offset)
 	r := p.held
 	switch {
 	case r == nil && p.offset == p.replica.End:
@@ -321,4 +309,21 @@ func (p *place) words(all copies) canvas.Line {
 	}
 	told := [...]string{sim.OutcomePending: "is still waiting", sim.OutcomeAcked: "has its acknowledgement", sim.OutcomeFailed: "was told that it failed"}
 	return words.Addf(theme.Text, "; %s %s.", r.fate.Producer, told[r.fate.Outcome])
+}
+
+func (p *place) removedWords() canvas.Line {
+	var fate canvas.Line
+	switch r := p.removed; {
+	case r.number < 0:
+	case r.fate.Lost:
+		fate = canvas.Styled(theme.Bad|theme.Bold, r.name()+" was acknowledged and is lost. ")
+	case r.fate.Outcome == sim.OutcomePending:
+		fate = plain(r.name() + " has not been acknowledged. ")
+	case r.fate.Outcome == sim.OutcomeFailed:
+		fate = plain(r.name() + " was reported as failed. ")
+	case !r.batch.Transactional:
+		fate = plain(r.name() + " is not counted as lost. ")
+	}
+	return fate.Addf(theme.Warn, "%s cut offsets %s at %s s: %s.", event.BrokerName(p.replica.Broker),
+		offsets(p.cut.Start, int(p.cut.End-p.cut.Start)), ui.Clock(p.cut.At), p.cut.Reason.Phrase())
 }

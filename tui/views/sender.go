@@ -207,6 +207,9 @@ func (p *verdicts) cells(row *producer.PartitionView, names int) []canvas.Line {
 		verdict = plain("■ left there")
 	}
 	head, role := muted("nothing"), theme.Warn
+	if row.InFlight > 0 {
+		head = muted("nothing; " + text.Plural(row.InFlight, "batch") + " in flight")
+	}
 	if r := row.Wait.Reason; r != 0 {
 		words := strings.Replace(inspect.WaitWords(row.Wait, p.now()), event.HeldLinger.Phrase(), "lingering", 1)
 		switch {

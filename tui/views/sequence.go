@@ -96,7 +96,6 @@ func (p *diagram) brokerLanes() (lanes []lane) {
 		}
 		return lanes
 	}
-	lanes = append(lanes, lane{name: bootstrapLane, role: theme.Good})
 	if app := p.app(); app != nil && app.Producer != nil {
 		for _, n := range app.Producer.Nodes {
 			if n.ID >= 0 {
@@ -114,14 +113,16 @@ func (p *diagram) layOutLanes(width int) {
 		right -= 6
 	}
 	snapshot, brokers := p.snapshot(), p.brokerLanes()
-	var clients, controller []lane
+	// Of a real cluster no controller is seen, nor which broker is behind a bootstrap address.
+	var clients []lane
+	last := lane{name: bootstrapLane, role: theme.Meta}
 	if snapshot.Cluster != nil {
-		controller = []lane{{name: sim.Controller, role: theme.Meta}}
+		last.name = sim.Controller
 		if p.shell.Player.Live() && (len(snapshot.Apps) == 0 || p.past.HasOutsiders()) {
 			clients = []lane{{name: outsidersLane, role: theme.Data}}
 		}
 	}
-	room := (right-left)/laneWidth + 1 - len(controller) - len(clients)
+	room := (right-left)/laneWidth - len(clients)
 	apps := min(len(snapshot.Apps), max(room-len(brokers), min(room-2, 2), 1))
 	from := min(p.shell.Producer, len(snapshot.Apps)-apps)
 	for _, app := range snapshot.Apps[from : from+apps] {
@@ -137,7 +138,7 @@ func (p *diagram) layOutLanes(width int) {
 		slices.SortStableFunc(brokers, func(a, b lane) int { return cmp.Compare(min(len(b.state), 1), min(len(a.state), 1)) })
 	}
 	p.first = max(min(p.first, p.brokers-p.shown), 0)
-	p.lanes, p.laneOf = slices.Concat(clients, brokers[p.first:p.first+p.shown], controller), map[string]int{}
+	p.lanes, p.laneOf = slices.Concat(clients, brokers[p.first:p.first+p.shown], []lane{last}), map[string]int{}
 	p.apps = apps
 	// Requests have the longest names, so the gap that they cross is half as wide again.
 	for i := range p.lanes {

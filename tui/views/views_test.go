@@ -59,7 +59,7 @@ func TestDiagramDrawsBootstrapConnectionsToTheirBroker(t *testing.T) {
 
 func TestLogsMarkWhatWasLost(t *testing.T) {
 	s := open(t, "lost-acks-1").At(11*time.Second).Keys("4").Shows("b1 ✗ crashed", "#148 e0 LOST")
-	s.Keys("end").Shows("✂#98 LOST", "It had been acknowledged: it is lost").Golden("logs-lost")
+	s.Keys("end").Shows("✂#98 LOST", "#98 was acknowledged and is lost").Golden("logs-lost")
 	if sel := s.Selection(); sel.Subject != ui.Record || sel.Record != 98 {
 		t.Errorf("the lost record is not selected: %+v", sel)
 	}
@@ -79,7 +79,7 @@ func TestEnterOnAPartitionShowsItsLogs(t *testing.T) {
 
 func TestChartsShowAnOutageAndLeadBackToIt(t *testing.T) {
 	s := open(t, "duplicates").Keys("end 5").Shows("▲", "peak 5", "(log)").Golden("charts")
-	s.Gesture(canvas.Click, "┊").Shows("go there").Keys("l l l").Shows("mean 0/s").Keys("} }").Golden("charts-zoomed")
+	s.Gesture(canvas.Click, "┊").Shows("go there").Keys("l l l").Shows(" 0/s acked").Keys("} }").Golden("charts-zoomed")
 	if s.Keys("enter"); s.Player.Now() < 2*time.Second || s.Player.Now() > 5*time.Second {
 		t.Errorf("the run is at %v, outside the outage", s.Player.Now())
 	}
@@ -88,7 +88,7 @@ func TestChartsShowAnOutageAndLeadBackToIt(t *testing.T) {
 func TestChartsShowOneProducerAlone(t *testing.T) {
 	s := open(t, transactions).Keys("end 6").Shows("share: all", "   7 100.0%")
 	s.Keys("u").Shows("share: [red]订单", "   5 100.0%").Keys("]").Shows("share: audit", "   2 100.0%")
-	s.Keys("5").Shows("Acked: all", "of 64 MiB").Keys("u").Shows("Acked: audit", "of 32 MiB")
+	s.Keys("5").Shows("Throughput: all", "of 64 MiB").Keys("u").Shows("Throughput: audit", "of 32 MiB")
 }
 
 func TestSpreadShowsPercentilesAndShares(t *testing.T) {
