@@ -17,6 +17,7 @@ version=$(git describe --tags --always --dirty)
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 
+read -rd "" -a manual < <(git ls-tree --name-only HEAD README.md CHANGELOG.md docs) || true
 archives=()
 for target in "${targets[@]}"; do
 	os=${target%/*} arch=${target#*/}
@@ -27,7 +28,7 @@ for target in "${targets[@]}"; do
 		-o "$build/$binary" ./cmd/kafkasim
 	# git writes both formats with the commit's dates, so the same commit gives the same bytes.
 	git archive --format="$format" --prefix="$name/" --add-file="$build/$binary" \
-		-o "$build/$name.$format" HEAD ":(glob)*.md" docs
+		-o "$build/$name.$format" HEAD "${manual[@]}"
 	mv "$build/$name.$format" "$out/"
 	archives+=("$name.$format")
 	echo "$out/$name.$format"
