@@ -39,8 +39,8 @@ func tables() []table {
 		header: []string{"ten times the", "CPU before", "CPU after", "ratio (at most 11)", "peak memory", "allowed"},
 		rows: []row{
 			scaled("scale-records", "keyed records: to 100 million", with(keyed, func(w *work) { w.records = 10_000_000 }), func(w *work) { w.records *= 10 }),
-			scaled("scale-partitions", "partitions and keyed records: to 10,000 and 5 million",
-				with(keyed, func(w *work) { w.records, w.partitions = 500_000, 1000 }), func(w *work) { w.records, w.partitions = 5_000_000, 10_000 }),
+			scaled("scale-partitions", "partitions for a million keyed records: to 10,000",
+				with(keyed, func(w *work) { w.records, w.partitions = 1_000_000, 1000 }), func(w *work) { w.partitions *= 10 }),
 			scaled("scale-brokers", "brokers, partitions and records: to 100, 400 and 5 million",
 				with(flatOut, func(w *work) { w.records, w.brokers, w.partitions = 500_000, 10, 40 }), func(w *work) { w.records, w.brokers, w.partitions = 5_000_000, 100, 400 }),
 			scaled("scale-producers", "producers of 1,000 records: to 1,000",

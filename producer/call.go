@@ -75,16 +75,24 @@ func (p *RawProducer) advance(now time.Duration, c *Call) {
 	for {
 		before := c.stage
 		switch c.stage {
+		// The stages of a send that does not wait run straight through.
 		case admitting:
-			p.admit(c)
+			if p.admit(c); c.stage != placing {
+				break
+			}
+			fallthrough
+		case placing:
+			if p.place(c); c.stage != appending {
+				break
+			}
+			fallthrough
+		case appending:
+			before = appending
+			p.append(c)
 		case awaitingMetadata:
 			p.awaitMetadata(c)
 		case awaitingSerializer:
 			p.awaitSerializer(c)
-		case placing:
-			p.place(c)
-		case appending:
-			p.append(c)
 		case awaitingResult:
 			p.returnWhen(c, c.send.batch == nil)
 		case flushing:

@@ -71,7 +71,7 @@ func (w *World) buildApplications() error {
 		if config.Acks == 0 {
 			w.book.SetUnconfirmed(i)
 		}
-		a.callback, a.sender.Fire = a.completed, a.start
+		a.callback, a.sender.Fire = a.newCallback(), a.start
 		w.clock.Set(&a.sender, spec.Start.Truncate(clock.Tick))
 		w.apps = append(w.apps, a)
 		w.appsByName[spec.Name] = a
@@ -158,31 +158,42 @@ type ackedByPartition struct {
 	counts []int64
 }
 
-// completed is the application's callback.
-func (a *application) completed(m producer.RecordMetadata, err error) {
-	w := a.world
-	if err != nil {
-		outcome := audit.Failed
-		if a.caller != nil {
-			outcome = audit.Refused
-			a.caller.busy += a.spec.CallbackTime.Draw(&a.random)
+// newCallback returns the application's callback. A closure gets the record's metadata in
+// registers, where a method would have it copied.
+func (a *application) newCallback() producer.Callback {
+	return func(m producer.RecordMetadata, err error) {
+		if err == nil {
+			a.acked(m.ID, m.Topic, m.Partition)
+		} else {
+			a.failed(m.ID, err)
 		}
-		w.book.Fail(m.ID, w.Now(), outcome, producer.ExceptionName(err))
-		return
 	}
-	w.book.Ack(m.ID, w.Now())
+}
+
+func (a *application) failed(number int64, err error) {
+	outcome := audit.Failed
+	if a.caller != nil {
+		outcome = audit.Refused
+		a.caller.busy += a.spec.CallbackTime.Draw(&a.random)
+	}
+	a.world.book.Fail(number, a.world.Now(), outcome, producer.ExceptionName(err))
+}
+
+func (a *application) acked(number int64, topic string, partition int32) {
+	w := a.world
+	w.book.Ack(number, w.Now())
 	t := a.lastTopic
-	if t == nil || t.topic != m.Topic {
-		if t = w.acked[m.Topic]; t == nil {
-			t = &ackedByPartition{topic: m.Topic}
-			w.acked[m.Topic] = t
+	if t == nil || t.topic != topic {
+		if t = w.acked[topic]; t == nil {
+			t = &ackedByPartition{topic: topic}
+			w.acked[topic] = t
 		}
 		a.lastTopic = t
 	}
-	if missing := int(m.Partition) + 1 - len(t.counts); missing > 0 {
+	if missing := int(partition) + 1 - len(t.counts); missing > 0 {
 		t.counts = append(t.counts, make([]int64, missing)...)
 	}
-	t.counts[m.Partition]++
+	t.counts[partition]++
 }
 
 func (a *application) callFailed(err error) {

@@ -85,10 +85,23 @@ func (w *World) lookForRest() {
 	case (w.options.Open || w.net.Quiet()) && w.cluster.Settled():
 		w.end(0)
 	case waited > max(w.scenario.Limit, timing.Add(timing.Add(c.TransactionMaxTimeout, c.TransactionCleanup), time.Hour)) || waited > MaxDuration:
-		w.end(event.NeverSettled)
+		w.giveUpSettling()
 	default:
 		w.clock.Set(&e.timer, w.Now()+max(time.Millisecond, (waited/4).Truncate(time.Millisecond)))
 	}
+}
+
+// giveUpSettling blames the scenario if its own network keeps brokers from staying in touch.
+// Otherwise a cluster that does not come to rest is a bug.
+func (w *World) giveUpSettling() {
+	c, config := &w.scenario.Cluster, &w.ending.patience
+	timeout := min(config.SessionTimeout-config.HeartbeatInterval, config.ReplicaSocketTimeout-config.ReplicaFetchWait, config.ReplicaLagMax)
+	if 10*c.ReplicationLatency.typical() < timeout && c.Bandwidth >= 10*Mbit {
+		w.end(event.NeverSettled)
+		return
+	}
+	w.ending.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
+	w.end(event.LimitReached)
 }
 
 func (w *World) hitLimit() {

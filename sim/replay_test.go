@@ -126,6 +126,16 @@ func TestAnInteractiveRunSavesAsAScenarioThatReplaysAlike(t *testing.T) {
 	})
 }
 
+func TestAThreadThatNeverWaitsCanBeCancelled(t *testing.T) {
+	w := open(t, parse(t, `producers: [{steps: [{do: close}, {do: send, topic: t, for: 1s}]}]`), sim.Options{})
+	ctx, cancel := context.WithCancel(t.Context())
+	failed, _ := sim.ParseEventKind("send_failed")
+	w.Watch([]sim.EventKind{failed}, func(*sim.Event) { cancel() })
+	if err := w.RunUntil(ctx, sim.Never); !errors.Is(err, context.Canceled) || w.Now() > 100*time.Millisecond {
+		t.Errorf("%v at %v", err, w.Now())
+	}
+}
+
 func TestARunCanBeCancelledAndTakenUpAgain(t *testing.T) {
 	s := parse(t, `{topics: [{name: t}], producers: [{steps: [{do: send, topic: t, count: 200000}]}]}`)
 	w := open(t, s, sim.Options{})

@@ -131,7 +131,7 @@ func (s *sending) sendKept(k *kept) bool {
 	s.current, k.waiting = k, true
 	k.attempts++
 	return s.send(&k.record, k.number, func(m producer.RecordMetadata, err error) {
-		s.thread.app.completed(m, err)
+		s.thread.app.callback(m, err)
 		s.resolve(k, err != nil && k.attempts <= s.step.Resend)
 	})
 }

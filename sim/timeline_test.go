@@ -111,6 +111,15 @@ func TestActRefusesMistakesAndAFinishedRun(t *testing.T) {
 	}
 }
 
+func TestAClusterThatCannotRestIsNoBug(t *testing.T) {
+	s := withTimeline(t, "", "", "true")
+	s.Limit, s.Cluster.ReplicationLatency = time.Hour, sim.Fixed(20*time.Second)
+	r, err := sim.Run(t.Context(), s, sim.Options{})
+	if err != nil || !r.HitLimit || r.Violations != nil || !strings.Contains(r.Waiting[0], "too slow") {
+		t.Errorf("%v: waiting %q, violations %q", err, r.Waiting, r.Violations)
+	}
+}
+
 func TestARunStopsAtItsLimitAndSaysWhy(t *testing.T) {
 	s := withTimeline(t, "delivery.timeout.ms: 100000000", `{at: 1s, do: cut, between: [app, brokers]}`, "sent == 500")
 	s.Limit = time.Minute

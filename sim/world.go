@@ -149,7 +149,7 @@ func (w *World) Step() bool {
 }
 
 // stepsPerLook is how many steps RunUntil makes between two looks at its context.
-const stepsPerLook = 256
+const stepsPerLook = 64
 
 // RunUntil plays everything up to and including time t, and leaves Now at t unless the run ends
 // before. It returns early after [World.Interrupt], or with the context's error.
@@ -160,7 +160,7 @@ func (w *World) RunUntil(ctx context.Context, t time.Duration) error {
 	w.clock.SetHorizon(t)
 	for steps := 0; !w.Done(); steps++ {
 		if at := w.clock.Next(); at > w.clock.Horizon() || at == Never {
-			w.clock.Skip(w.clock.Horizon())
+			w.clock.Idle()
 			break
 		}
 		if steps%stepsPerLook == 0 && ctx.Err() != nil {

@@ -10,12 +10,12 @@ import (
 	"github.com/kafkasim/kafkasim/broker"
 )
 
-func records(numbers ...int64) *broker.Batch {
+func plain(numbers ...int64) *broker.Batch {
 	return &broker.Batch{Count: int32(len(numbers)), Numbers: numbers}
 }
 
 func transactional(numbers ...int64) *broker.Batch {
-	b := records(numbers...)
+	b := plain(numbers...)
 	b.Transactional = true
 	return b
 }
@@ -46,12 +46,12 @@ func TestEachFindingIsCounted(t *testing.T) {
 	}
 	b.Fail(5, time.Second, Failed, "TimeoutException")
 	b.Fail(6, time.Second, Failed, "NetworkException")
-	f := b.Compare([]Log{logOf(records(0, 3), records(1, 5), records(3, 3, -1)), logOf(records(2))}, true)
+	f := b.Compare([]Log{logOf(plain(0, 3), plain(1, 5), plain(3, 3, -1)), logOf(plain(2))}, true)
 	want := Found{Lost: 1, Duplicated: 2, Reordered: 1, FailedButWritten: 1, Visible: 7, Unanswered: 1}
 	if f.Apps[0] != want || f.Unknown != 1 || !slices.Equal(f.InLog, []int64{7, 1}) {
 		t.Errorf("found %+v, %d unknown, %v in the logs", f.Apps[0], f.Unknown, f.InLog)
 	}
-	if f.Marks[4] != Lost || f.Marks[1]&Reordered == 0 || b.Entry(6).Exception != "NetworkException" {
+	if f.Marks[4] != Lost|Acknowledged || f.Marks[1]&Reordered == 0 || b.Entry(6).Exception != "NetworkException" {
 		t.Errorf("marks %v, record 6 %+v", f.Marks, b.Entry(6))
 	}
 }
@@ -60,7 +60,7 @@ func TestOrderIsJudgedForEachProducer(t *testing.T) {
 	b := NewBook(2)
 	sendAcked(b, 0, 1)
 	sendAcked(b, 1, 1)
-	if f := b.Compare([]Log{logOf(records(1, 0))}, true); f.Apps[0].Reordered != 0 {
+	if f := b.Compare([]Log{logOf(plain(1, 0))}, true); f.Apps[0].Reordered != 0 {
 		t.Error("another producer's record counts as a reordering")
 	}
 }
@@ -114,7 +114,7 @@ func TestTheDigestSeesOutcomesTimesAndLogs(t *testing.T) {
 		}
 		return b.Compare([]Log{log}, true).Digest
 	}
-	one, s := logOf(records(0)), time.Second
+	one, s := logOf(plain(0)), time.Second
 	digests := []uint64{digest(0, s, true, one), digest(s, s, true, one), digest(0, 2*s, true, one), digest(0, s, false, one), digest(0, s, true, logOf())}
 	if slices.Sort(digests); len(slices.Compact(digests)) != 5 {
 		t.Error("two different runs have one digest")
@@ -128,8 +128,12 @@ func TestLatenciesMatchASort(t *testing.T) {
 		var sorted []time.Duration
 		for i, us := range micros {
 			sorted = append(sorted, time.Duration(us)*time.Microsecond)
-			b.Send(i%2, 300*24*time.Hour)
-			b.Ack(int64(i), 300*24*time.Hour+sorted[i])
+			sent := 300*24*time.Hour + time.Duration(i)*time.Hour
+			b.Send(i%2, sent)
+			b.Ack(int64(i), sent+sorted[i])
+			if e := b.Entry(int64(i)); e.SentAt != sent || e.App != i%2 {
+				t.Fatalf("record %d reads back as %+v", i, e)
+			}
 		}
 		slices.Sort(sorted)
 		n := len(sorted)

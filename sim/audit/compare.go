@@ -3,6 +3,7 @@ package audit
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/kafkasim/kafkasim/broker"
 )
@@ -24,6 +25,7 @@ const (
 	Reordered
 	Lost
 	FailedButWritten
+	Acknowledged
 )
 
 // Found counts the findings about one application's records.
@@ -47,6 +49,12 @@ type Findings struct {
 // broker may still be on their way, and are not taken for lost.
 func (b *Book) Compare(logs []Log, atRest bool) *Findings {
 	f := &Findings{Apps: make([]Found, len(b.apps)), InLog: make([]int64, len(logs)), Marks: make([]Mark, b.count)}
+	// Logs name records in any order. Looking only at the marks keeps that within the processor's caches.
+	for c, i := range b.all {
+		if c.records[i].outcome() == Acked {
+			f.Marks[c.first+int64(i)] = Acknowledged
+		}
+	}
 	latest := make([]latestAcked, len(b.apps))
 	for i, log := range logs {
 		b.readLog(f, i, log, latest)
@@ -69,41 +77,59 @@ func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
 			continue
 		}
 		f.InLog[index] += int64(batch.Count)
-		unknown := int64(batch.Count)
 		for _, number := range batch.Numbers {
 			digest = mix(digest, uint64(number))
-			if uint64(number) >= uint64(b.count) {
-				continue
-			}
-			unknown--
-			r, mark := b.at(number), &f.Marks[number]
-			found := &f.Apps[r.producer()]
-			if visible {
-				found.Visible++
-				*mark |= Visible
-			}
-			if *mark&Written != 0 {
-				found.Duplicated++
-				*mark |= Duplicated
-				continue
-			}
-			*mark |= Written
-			if r.outcome() != Acked {
-				continue
-			}
-			if l := &latest[r.producer()]; l.log == index && l.number > number {
-				found.Reordered++
-				*mark |= Reordered
-			} else {
-				*l = latestAcked{index, number}
-			}
 		}
+		// A batch comes from one producer.
+		known := 0
+		if first := slices.IndexFunc(batch.Numbers, b.knows); first >= 0 {
+			c, i := b.find(batch.Numbers[first])
+			app := c.app(i)
+			if latest[app].log != index {
+				latest[app] = latestAcked{log: index}
+			}
+			known = f.mark(batch.Numbers, visible, &f.Apps[app], &latest[app].number)
+		}
+		unknown := int64(batch.Count) - int64(known)
 		f.Unknown += unknown
 		if visible {
 			f.Foreign += unknown
 		}
 	}
 	f.Digest = digest
+}
+
+func (b *Book) knows(number int64) bool { return number >= 0 && number < b.count }
+
+// mark notes the records of one batch, and returns how many of them the book knows.
+func (f *Findings) mark(numbers []int64, visible bool, found *Found, latestAcked *int64) (known int) {
+	marks, latest, seen := f.Marks, *latestAcked, Written
+	if visible {
+		seen |= Visible
+	}
+	for _, number := range numbers {
+		if uint64(number) >= uint64(len(marks)) {
+			continue
+		}
+		known++
+		mark := marks[number]
+		switch {
+		case mark&Written != 0:
+			found.Duplicated++
+			mark |= Duplicated
+		case mark&Acknowledged == 0:
+		case number < latest:
+			found.Reordered++
+			mark |= Reordered
+		default:
+			latest = number
+		}
+		marks[number] = mark | seen
+	}
+	if *latestAcked = latest; visible {
+		found.Visible += int64(known)
+	}
+	return known
 }
 
 // Read yields each batch, and whether a read_committed consumer gets it.
@@ -149,14 +175,15 @@ type openTransaction struct {
 func (b *Book) judgeRecords(f *Findings, atRest bool) {
 	open := make([]openTransaction, len(b.apps))
 	digest := f.Digest
-	for number, r := range b.all {
-		digest = mix(digest, uint64(r.sent())<<16^uint64(r.tag)^bits.RotateLeft64(uint64(b.latency(number, r)), 40))
-		app, found, mark := &b.apps[r.producer()], &f.Apps[r.producer()], &f.Marks[number]
-		switch r.outcome() {
+	for c, i := range b.all {
+		number, sender, outcome := c.first+int64(i), c.app(i), c.records[i].outcome()
+		digest = mix(digest, uint64(b.sent(c, i))<<16^uint64(sender)<<2^uint64(outcome)^bits.RotateLeft64(uint64(b.latency(c, i)), 40))
+		app, found, mark := &b.apps[sender], &f.Apps[sender], &f.Marks[number]
+		switch outcome {
 		case Pending:
 			found.Unanswered++
 		case Acked:
-			owed := len(app.transactions) == 0 || open[r.producer()].add(app.transactions, number, *mark, found)
+			owed := len(app.transactions) == 0 || open[sender].add(app.transactions, number, *mark, found)
 			if *mark&Written == 0 && owed && (atRest || !app.unconfirmed) {
 				found.Lost++
 				*mark |= Lost

@@ -78,22 +78,22 @@ func (b *Book) Latencies() (all Latencies, apps []Latencies) {
 		samples = append(samples, sample{})
 	}
 	whole := &samples[len(samples)-1]
-	for number, r := range b.all {
-		if r.outcome() == Acked {
-			samples[r.producer()].measure(b.latency(number, r))
+	for c, i := range b.all {
+		if c.records[i].outcome() == Acked {
+			samples[c.app(i)].measure(b.latency(c, i))
 			if several {
-				whole.measure(b.latency(number, r))
+				whole.measure(b.latency(c, i))
 			}
 		}
 	}
 	for i := range samples {
 		samples[i].prepare()
 	}
-	for number, r := range b.all {
-		if r.outcome() == Acked {
-			samples[r.producer()].add(b.latency(number, r))
+	for c, i := range b.all {
+		if c.records[i].outcome() == Acked {
+			samples[c.app(i)].add(b.latency(c, i))
 			if several {
-				whole.add(b.latency(number, r))
+				whole.add(b.latency(c, i))
 			}
 		}
 	}
@@ -109,16 +109,16 @@ func (b *Book) Slowest(limit int) []int64 {
 	var numbers []int64
 	floor := int64(-1)
 	trim := func() {
-		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(b.latency(y, b.at(y)), b.latency(x, b.at(x))) })
+		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(b.latency(b.find(y)), b.latency(b.find(x))) })
 		numbers = numbers[:min(limit, len(numbers))]
 	}
-	for number, r := range b.all {
-		if limit < 1 || r.outcome() != Acked || b.latency(number, r) <= floor {
+	for c, i := range b.all {
+		if limit < 1 || c.records[i].outcome() != Acked || b.latency(c, i) <= floor {
 			continue
 		}
-		if numbers = append(numbers, number); len(numbers)/2 > limit {
+		if numbers = append(numbers, c.first+int64(i)); len(numbers)/2 > limit {
 			trim()
-			floor = b.latency(numbers[limit-1], b.at(numbers[limit-1]))
+			floor = b.latency(b.find(numbers[limit-1]))
 		}
 	}
 	trim()

@@ -40,6 +40,7 @@ func (e *entry) before(o *entry) bool {
 type Clock struct {
 	now      time.Duration
 	horizon  time.Duration // how far Skip may go
+	skips    int           // since the last step
 	inserted uint64
 	heap     []entry
 }
@@ -142,7 +143,7 @@ func (c *Clock) place(i int, e entry) {
 // Step moves to the first timer, which must exist, and fires it.
 func (c *Clock) Step() {
 	first := c.heap[0]
-	c.now = first.at
+	c.now, c.skips = first.at, 0
 	c.Stop(first.timer)
 	first.timer.Fire()
 }
@@ -153,12 +154,23 @@ func (c *Clock) SetHorizon(t time.Duration) { c.horizon = t }
 // Horizon is how far [Clock.Skip] may move the time.
 func (c *Clock) Horizon() time.Duration { return c.horizon }
 
-// Skip moves the time to at, if a timer set for then would be the next to fire and the horizon
+// Skip moves the time on to at, if a timer set for then would be the next to fire and the horizon
 // allows it. The caller then goes on as that timer would have, so a run is the same either way.
 func (c *Clock) Skip(at time.Duration) bool {
-	if at > c.horizon || at >= c.Next() {
+	if at > c.horizon || at >= c.Next() || c.skips == maxSkips {
 		return false
 	}
-	c.now = max(c.now, at)
+	c.now = at
+	c.skips++
 	return true
+}
+
+// maxSkips keeps a step short, so that whoever steps the clock can stop soon.
+const maxSkips = 1024
+
+// Idle moves the time to the horizon. No timer may be due before it.
+func (c *Clock) Idle() {
+	if c.horizon != timing.Never {
+		c.now = max(c.now, c.horizon)
+	}
 }
