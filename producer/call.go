@@ -20,6 +20,7 @@ type Call struct {
 	wait     Wait
 	deadline time.Duration
 	err      error
+	set      *callSet // in which it waits
 
 	send  sendState
 	flush flushState
@@ -184,9 +185,19 @@ func timedWait(why Reason, since, until time.Duration) Wait {
 // callSet is the calls that wait for one thing, in order of arrival.
 type callSet []*Call
 
-func (s *callSet) add(c *Call) { *s = append(*s, c) }
+func (s *callSet) add(c *Call) { *s, c.set = append(*s, c), s }
 
-func (s *callSet) remove(c *Call) { *s = slices.DeleteFunc(*s, func(o *Call) bool { return o == c }) }
+// remove is quick for the first call and for one that has been woken, however many threads wait.
+func (s *callSet) remove(c *Call) {
+	if c.set != s {
+		return
+	}
+	if c.set = nil; (*s)[0] == c && len(*s) > 1 {
+		*s = (*s)[1:]
+		return
+	}
+	*s = slices.DeleteFunc(*s, func(o *Call) bool { return o == c })
+}
 
 // wakeAll wakes every call and forgets it.
 func (s *callSet) wakeAll() { s.wakeIf(func(*Call) bool { return true }) }
@@ -197,6 +208,7 @@ func (s *callSet) wakeIf(over func(*Call) bool) {
 		if !over(c) {
 			return false
 		}
+		c.set = nil
 		c.Wake()
 		return true
 	})

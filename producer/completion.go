@@ -38,37 +38,36 @@ func (c *Completion) Next(now time.Duration) bool {
 	}
 	c.next++
 	r, out := &b.records[i], &b.outcome
-	md := RecordMetadata{
-		Topic: b.partition.topic.name, Partition: b.partition.index, Offset: -1, Timestamp: r.timestamp,
-		KeySize: r.keySize, ValueSize: r.valueSize, ID: r.id, SentAt: r.sentAt,
-	}
+	// The metadata is put together only where it is handed over: copying it costs as much as the rest.
+	offset, timestamp, keySize, valueSize := int64(-1), r.timestamp, r.keySize, r.valueSize
 	var err error
 	kind := event.CallbackSucceeded
 	if out.err != nil {
 		err, kind = out.errorOf(i), event.CallbackFailed
-		md.Timestamp, md.KeySize, md.ValueSize = -1, -1, -1
+		timestamp, keySize, valueSize = -1, -1, -1
 	} else {
 		if out.baseOffset >= 0 {
-			md.Offset = out.baseOffset + int64(i)
+			offset = out.baseOffset + int64(i)
 		}
 		if out.appendTime >= 0 {
-			md.Timestamp = out.appendTime
+			timestamp = out.appendTime
 		}
 		if p.bus.Wants(event.BatchReleased) {
 			c.latencies = append(c.latencies, now-r.sentAt)
 		}
 	}
+	topic, partition := b.partition.topic.name, b.partition.index
 	if p.bus.Wants(kind) {
 		p.emitAt(now, event.Event{
-			Kind: kind, Record: md.ID, Topic: md.Topic, Partition: md.Partition, Batch: b.id, Offset: md.Offset,
-			Wait: now - md.SentAt, Text: strconv.FormatInt(md.Timestamp, 10), Err: err,
+			Kind: kind, Record: r.id, Topic: topic, Partition: partition, Batch: b.id, Offset: offset,
+			Wait: now - r.sentAt, Text: strconv.FormatInt(timestamp, 10), Err: err,
 		})
 	}
 	if len(p.env.Plugins.Interceptors) > 0 {
-		p.acknowledge(now, &md, err)
+		p.acknowledge(now, &RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
 	}
 	if r.callback != nil {
-		r.callback(md, err)
+		r.callback(RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
 	}
 	return true
 }

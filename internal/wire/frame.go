@@ -113,6 +113,9 @@ func ParseResponse(frame []byte, into kmsg.Response) error {
 		}
 		return nil
 	}
+	if produce, ok := into.(*kmsg.ProduceResponse); ok && readPlainProduceResponse(body, produce) {
+		return nil
+	}
 	if err := into.ReadFrom(body); err != nil {
 		return fmt.Errorf("%w: %s v%d response: %w", ErrMalformedFrame, APIName(into.Key()), into.GetVersion(), err)
 	}

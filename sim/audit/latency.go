@@ -25,24 +25,17 @@ type sample struct {
 	histogram          *hdrhistogram.Histogram
 }
 
-func (s *sample) measure(latency int64) {
-	if s.count == 0 || latency < s.least {
-		s.least = latency
+func newSample(count, longest int64) sample {
+	if count > mostSorted {
+		return sample{least: longest, histogram: hdrhistogram.New(1, max(longest, 2), 3)}
 	}
-	s.most = max(s.most, latency)
-	s.sum += float64(latency)
-	s.count++
-}
-
-func (s *sample) prepare() {
-	if s.count > mostSorted {
-		s.histogram = hdrhistogram.New(1, max(s.most, 2), 3)
-	} else {
-		s.values = make([]int64, 0, s.count)
-	}
+	return sample{least: longest, values: make([]int64, 0, count)}
 }
 
 func (s *sample) add(latency int64) {
+	s.least, s.most = min(s.least, latency), max(s.most, latency)
+	s.sum += float64(latency)
+	s.count++
 	if s.histogram == nil {
 		s.values = append(s.values, latency)
 	} else {
@@ -74,21 +67,15 @@ func (b *Book) Latencies() (all Latencies, apps []Latencies) {
 	// With one application its sample is the whole one.
 	several := len(b.apps) != 1
 	samples := make([]sample, len(b.apps), len(b.apps)+1)
+	var acked int64
+	for i := range samples {
+		samples[i] = newSample(b.apps[i].Acked, b.longest)
+		acked += b.apps[i].Acked
+	}
 	if several {
-		samples = append(samples, sample{})
+		samples = append(samples, newSample(acked, b.longest))
 	}
 	whole := &samples[len(samples)-1]
-	for c, i := range b.all {
-		if c.records[i].outcome() == Acked {
-			samples[c.app(i)].measure(b.latency(c, i))
-			if several {
-				whole.measure(b.latency(c, i))
-			}
-		}
-	}
-	for i := range samples {
-		samples[i].prepare()
-	}
 	for c, i := range b.all {
 		if c.records[i].outcome() == Acked {
 			samples[c.app(i)].add(b.latency(c, i))

@@ -8,8 +8,9 @@ import (
 // records holds what is kept for every record of a run, in little more than 8 bytes each.
 // Times are in microseconds.
 type records struct {
-	chunks []*chunk
-	count  int64
+	chunks  []*chunk
+	count   int64
+	longest int64 // of all latencies
 
 	// The few times that do not fit their fields.
 	lateSends, longLatencies map[int64]int64
@@ -99,7 +100,7 @@ func (rs *records) restart(c *chunk, i uint, now time.Duration) {
 func (rs *records) finish(c *chunk, i uint, outcome Outcome, now time.Duration) {
 	latency := now.Microseconds() - rs.sent(c, i)
 	c.records[i].result = uint32(min(latency, longLatency))<<2 | uint32(outcome)
-	if latency >= longLatency {
+	if rs.longest = max(rs.longest, latency); latency >= longLatency {
 		spill(&rs.longLatencies, c.first+int64(i), latency)
 	}
 }

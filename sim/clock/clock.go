@@ -43,6 +43,10 @@ type Clock struct {
 	skips    int           // since the last step
 	inserted uint64
 	heap     []entry
+
+	// vacant says that the top of the heap has fired but is still in place. Most timers set another
+	// that is due soon, which then takes that place and has little way to sink.
+	vacant bool
 }
 
 // Now is the current time.
@@ -50,6 +54,9 @@ func (c *Clock) Now() time.Duration { return c.now }
 
 // Next is when the first timer fires, or [timing.Never].
 func (c *Clock) Next() time.Duration {
+	if c.vacant {
+		c.closeUp()
+	}
 	if len(c.heap) == 0 {
 		return timing.Never
 	}
@@ -87,8 +94,21 @@ func (c *Clock) Stop(t *Timer) {
 	if t.slot == 0 {
 		return
 	}
-	i, last := t.slot-1, len(c.heap)-1
+	if c.vacant {
+		c.closeUp()
+	}
+	i := t.slot - 1
 	t.slot = 0
+	c.remove(i)
+}
+
+func (c *Clock) closeUp() {
+	c.vacant = false
+	c.remove(0)
+}
+
+func (c *Clock) remove(i int) {
+	last := len(c.heap) - 1
 	moved := c.heap[last]
 	c.heap[last].timer = nil
 	c.heap = c.heap[:last]
@@ -98,13 +118,17 @@ func (c *Clock) Stop(t *Timer) {
 }
 
 func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
-	if at == timing.Never {
+	switch {
+	case at == timing.Never:
 		c.Stop(t)
 		return
-	}
-	if t.slot == 0 {
+	case t.slot == 0 && c.vacant:
+		t.slot, c.vacant = 1, false
+	case t.slot == 0:
 		c.heap = append(c.heap, entry{})
 		t.slot = len(c.heap)
+	case c.vacant:
+		c.closeUp()
 	}
 	c.place(t.slot-1, entry{max(at, c.now), order, t})
 }
@@ -142,10 +166,10 @@ func (c *Clock) place(i int, e entry) {
 
 // Step moves to the first timer, which must exist, and fires it.
 func (c *Clock) Step() {
-	first := c.heap[0]
-	c.now, c.skips = first.at, 0
-	c.Stop(first.timer)
-	first.timer.Fire()
+	c.now, c.skips = c.Next(), 0
+	first := c.heap[0].timer
+	first.slot, c.vacant = 0, true
+	first.Fire()
 }
 
 // SetHorizon says how far [Clock.Skip] may move the time.

@@ -43,6 +43,40 @@ func TestTimersFireByTimeThenInsertion(t *testing.T) {
 	})
 }
 
+func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var c Clock
+		var timers [8]Timer
+		var due []int // by insertion
+		var at [len(timers)]time.Duration
+		change := func() {
+			i, after := rapid.IntRange(0, len(timers)-1).Draw(t, "timer"), time.Duration(rapid.IntRange(-1, 4).Draw(t, "after"))
+			if due = slices.DeleteFunc(due, func(o int) bool { return o == i }); after < 0 {
+				c.Stop(&timers[i])
+				return
+			}
+			at[i], due = c.Now()+after, append(due, i)
+			c.Set(&timers[i], at[i])
+		}
+		for i := range timers {
+			timers[i].Fire = func() {
+				if want := slices.MinFunc(due, func(a, b int) int { return cmp.Compare(at[a], at[b]) }); i != want || c.Now() != at[i] {
+					t.Fatalf("timer %d fired at %v, want %d at %v", i, c.Now(), want, at[want])
+				}
+				due = slices.DeleteFunc(due, func(o int) bool { return o == i })
+				for range rapid.IntRange(0, 3).Draw(t, "changes") {
+					change()
+				}
+			}
+		}
+		for range 50 {
+			if change(); len(due) > 0 {
+				c.Step()
+			}
+		}
+	})
+}
+
 func TestRankedTimersGoFirst(t *testing.T) {
 	var c Clock
 	var order string
