@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
+	"strconv"
 )
 
 // accumulator shows the buffer pool, and each partition's queue of batches with why it waits.
@@ -106,14 +107,6 @@ func drawMemory(c canvas.Canvas, m producer.MemoryView) {
 	c.Line(x, 0, canvas.Gauge(c.LineRight(0, words)-x, canvas.Ratio(used, m.Total), role))
 }
 
-// heading starts a tall row: its first line, which carries the cursor.
-func heading(c canvas.Canvas, selected bool) canvas.Canvas {
-	if c = c.Row(0); selected {
-		c = c.Tint(theme.Selected)
-	}
-	return c.Inset(1, 0)
-}
-
 func batchRole(b *producer.BatchView) theme.Role {
 	if b.Attempts > 0 {
 		return theme.Warn
@@ -165,14 +158,15 @@ func (p *accumulator) drawBrief(c canvas.Canvas, q *producer.PartitionView, name
 func (p *accumulator) drawQueue(c canvas.Canvas, row int, selected bool) {
 	q := p.rows[row]
 	head := heading(c, selected)
-	note := canvas.Styled(theme.Muted, "to "+leaderName(q.Leader))
-	if q.Sticky {
-		note = canvas.Styled(theme.Accent, "* sticky  ").Join(note)
-	}
+	var records, sticky canvas.Line
 	if q.Queued > 0 {
-		note = canvas.Styled(theme.Muted, text.Plural(q.QueuedRecords, "record")+"  ").Join(note)
+		records = canvas.Styled(theme.Muted, text.Plural(q.QueuedRecords, "record")+"  ")
 	}
-	partitionLabel(head, head.LineRight(0, note)-1, theme.Text|theme.Bold, q.Topic, q.Partition)
+	if q.Sticky {
+		sticky = canvas.Styled(theme.Accent, "* sticky  ")
+	}
+	leader := canvas.Styled(theme.Muted, "to "+leaderName(q.Leader))
+	partitionHeading(head, q.Topic, q.Partition, canvas.Concat(records, sticky, leader), canvas.Concat(records, leader), leader)
 	c = c.Inset(1, 0)
 	if q.Queued == 0 {
 		c.Line(0, 1, idle(q))
@@ -184,7 +178,8 @@ func (p *accumulator) drawQueue(c canvas.Canvas, row int, selected bool) {
 	}
 	labelled := c.H > 3
 	c.Line(0, min(c.H-1, 3), waitWords(q.Wait, p.now(), c.W))
-	const leastBatch, mostBatch, more = 7, 32, 5
+	const leastBatch, mostBatch = 7, 32
+	more := len(strconv.Itoa(q.Queued)) + 2
 	shown := min(len(q.Batches), max(c.W/leastBatch, 1))
 	if shown < q.Queued {
 		shown = min(shown, max((c.W-more)/leastBatch, 1), max(len(q.Batches)-1, 1))

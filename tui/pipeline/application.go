@@ -83,7 +83,7 @@ func (p *application) Title() (string, canvas.Line) {
 		if t.Err != nil {
 			role = theme.Bad | theme.Bold
 		}
-		note = canvas.Styledf(theme.Muted, "client %s · epoch %d · ", c.Version, t.Epoch).Add(role, t.State)
+		note = canvas.Styledf(theme.Muted, "client %s · transaction ", c.Version).Add(role, t.State)
 	case c.EnableIdempotence:
 		note = note.Add(theme.Muted, " · idempotent")
 	}

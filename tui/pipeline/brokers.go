@@ -121,7 +121,7 @@ func (p *brokers) Draw(c canvas.Canvas, focused bool) {
 	names := labelWidth(len(p.rows), max(c.W/4+1, c.W-2-9*replicas), func(i int) (string, int32) { return p.rows[i].topic, p.rows[i].Partition })
 	p.list.Draw(c, len(p.rows), focused && p.list.RowHeight == 1, func(i int, row canvas.Canvas) {
 		if p.list.RowHeight == 1 {
-			p.drawBrief(row.Sub(1, 0, row.W, 1), p.rows[i], names)
+			p.drawBrief(row, p.rows[i], names)
 		} else {
 			p.drawLogs(row, p.rows[i], focused && i == p.list.Cursor)
 		}
@@ -219,7 +219,9 @@ func (p *brokers) drawBrief(c canvas.Canvas, row partition, names int) {
 	role := theme.Text
 	if p.rank(row) == troubled {
 		role = theme.Bad | theme.Bold
+		c.Set(0, 0, "!", role)
 	}
+	_, c = c.Left(1)
 	partitionLabel(c, names, role, row.topic, row.Partition)
 	_, c = c.Left(names + 1)
 	width := min((c.W+1)/max(len(row.Replicas), 1), 13)
@@ -236,16 +238,16 @@ func (p *brokers) drawBrief(c canvas.Canvas, row partition, names int) {
 // drawLogs shows the end of each replica's log, one glyph to a record while they are close enough.
 func (p *brokers) drawLogs(c canvas.Canvas, row partition, selected bool) {
 	head := heading(c, selected)
-	note := canvas.Styledf(theme.Muted, "epoch %d  ISR %d of %d", row.LeaderEpoch, len(row.ISR), len(row.Replicas))
+	note := canvas.Styledf(theme.Muted, "epoch %d  ", row.LeaderEpoch).Addf(theme.Muted, "ISR %d of %d", len(row.ISR), len(row.Replicas))
 	switch {
 	case row.Leader < 0:
 		note = canvas.Styled(theme.Bad|theme.Bold, "no leader")
 	case len(row.ISR) < row.MinISR:
 		note = canvas.Styledf(theme.Bad|theme.Bold, "ISR %d, below min %d", len(row.ISR), row.MinISR)
 	case row.Reassigning:
-		note = canvas.Styled(theme.Warn, "reassigning  ").Join(note)
+		note = note.Add(theme.Warn, "  reassigning")
 	}
-	partitionLabel(head, head.LineRight(0, note)-1, theme.Text|theme.Bold, row.topic, row.Partition)
+	partitionHeading(head, row.topic, row.Partition, note, note[len(note)-1:])
 	c = c.Inset(1, 0)
 
 	var committed, newest int64

@@ -64,9 +64,8 @@ func (p *clients) Draw(c canvas.Canvas, focused bool) {
 		}
 	}
 	if len(p.rows) == 0 {
-		first := cluster.Brokers[0].Address
 		c.Paragraph(0, canvas.Styled(theme.Muted, "No client is connected. Point one at ").
-			Addf(theme.Accent|theme.Bold, "%s:%d", first.Host, first.Port))
+			Add(theme.Accent|theme.Bold, address(&cluster.Brokers[0])))
 		return
 	}
 	p.table.Draw(c, len(p.rows), focused, func(i int) []canvas.Line {

@@ -22,6 +22,7 @@ type belief struct {
 	*producer.PartitionView
 	truth *broker.PartitionView // nil if the partition is gone, or the cluster is a real one
 	stale bool
+	moved bool // the leader is right, but no longer at the address that the producer has
 }
 
 func newMetadata(r run) *metadata {
@@ -50,8 +51,14 @@ func (p *metadata) compare() {
 			topics[t.Name] = t.Partitions
 		}
 	}
+	moved := map[int32]bool{}
+	for _, n := range p.producer().Nodes {
+		if b := p.broker(n.ID); b != nil && n.Address != "" {
+			moved[n.ID] = n.Address != address(b)
+		}
+	}
 	for _, believed := range pointers(p.producer().Partitions) {
-		b := belief{PartitionView: believed}
+		b := belief{PartitionView: believed, moved: moved[believed.Leader]}
 		if all := topics[b.Topic]; int(b.Partition) < len(all) {
 			b.truth = &all[b.Partition]
 		}
@@ -62,7 +69,7 @@ func (p *metadata) compare() {
 
 func (p *metadata) rank(b belief) int {
 	switch leader := p.broker(b.Leader); {
-	case b.stale:
+	case b.stale || b.moved:
 		return troubled
 	case b.Leader < 0 || leader != nil && leader.State != broker.Running:
 		return busy
@@ -134,6 +141,8 @@ func (p *metadata) beliefWords(b belief, verb string, epochs bool) canvas.Line {
 		return line.Add(theme.Muted, ", is ").Add(theme.Bad|theme.Bold, "gone").Join(stale)
 	case b.stale:
 		return line.Add(theme.Muted, ", is ").Add(theme.Bad|theme.Bold, leaderName(b.truth.Leader)).Join(stale)
+	case b.moved:
+		return line.Add(theme.Muted, " at an ").Add(theme.Bad|theme.Bold, "old address")
 	case b.truth == nil:
 		return line.Add(theme.Muted, ", is unknown")
 	}

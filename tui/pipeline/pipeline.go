@@ -3,7 +3,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -166,43 +165,4 @@ func at[T any](rows []T, cursor int) (row T) {
 		row = rows[cursor]
 	}
 	return row
-}
-
-// nodeName is a short name for a broker or a bootstrap address.
-func nodeName(id int32) string {
-	if id < 0 {
-		return fmt.Sprintf("boot%d", -id)
-	}
-	return fmt.Sprintf("b%d", id)
-}
-
-func leaderName(id int32) string {
-	if id < 0 {
-		return "none"
-	}
-	return nodeName(id)
-}
-
-// partitionLabel fits a partition's name into w cells, cutting the topic and never the index.
-func partitionLabel(c canvas.Canvas, w int, role theme.Role, topic string, partition int32) {
-	index := fmt.Sprintf("-%d", partition)
-	x := c.Sub(0, 0, w-len(index), 1).Text(0, 0, role, topic)
-	c.Text(x, 0, role, index)
-}
-
-// labelWidth is the widest of the names of n partitions, up to a limit.
-func labelWidth(n, limit int, partition func(i int) (string, int32)) int {
-	width, last, topicWidth := 0, "", 0
-	for i := range n {
-		topic, index := partition(i)
-		if topic != last {
-			last, topicWidth = topic, canvas.Width(topic)
-		}
-		digits := 1
-		for ; index > 9; index /= 10 {
-			digits++
-		}
-		width = max(width, topicWidth+1+digits)
-	}
-	return min(width, limit)
 }

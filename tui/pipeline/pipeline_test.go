@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,21 @@ func TestFullWindowHoldsBatchesBack(t *testing.T) {
 func TestCrashShowsOnBothSides(t *testing.T) {
 	s := open(t, "broker-crash").Keys("g f")
 	s.At(s.Player.Now()+time.Second).Shows("b1 crashed", "reconnect").Golden("crash")
+}
+
+func TestIncidentsShowTheirCause(t *testing.T) {
+	for name, cause := range map[string]string{
+		"slow-callback": "1 unread", "brokers-replaced": "at an old address", "idle-connection": "unanswered",
+		"sick-broker": "buffer.memory is used up", "missing-topic": "not in the cache", "lost-unclean-election": "is fenced in",
+	} {
+		s := open(t, name).Resize(120, 35)
+		for !strings.Contains(s.String(), cause) {
+			if s.Player.Ended() {
+				t.Fatalf("%s never shows %q", name, cause)
+			}
+			s.Keys("right")
+		}
+	}
 }
 
 func TestSeveralProducers(t *testing.T) {

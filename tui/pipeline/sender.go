@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -120,9 +121,11 @@ func (p *sender) status(w int) canvas.Line {
 	s := p.producer().Sender
 	switch d := s.LastDrain; {
 	case p.app().CallbacksUntil > p.now():
-		return canvas.Styled(theme.Warn, "held up by the application's callbacks")
+		return canvas.Styled(theme.Warn, "stuck in the application's callbacks")
 	case d.Batches == 0 || s.Wait.Reason == event.SenderStopped || s.Wait.Reason == event.SenderBacksOff:
 		return canvas.Styled(theme.Muted, s.Wait.Reason.Phrase())
+	case p.now()-d.At > time.Second:
+		return canvas.Styled(theme.Muted, "nothing drained for "+text.Duration(p.now()-d.At))
 	default:
 		what := canvas.Styledf(theme.Text, "%s for %s: ", text.Plural(d.Batches, "batch"), nodeName(d.Node))
 		drained := canvas.Styled(theme.Muted, "drained ")
@@ -205,15 +208,11 @@ func (p *sender) drawConnection(c canvas.Canvas, n *producer.NodeView, names int
 // requestWords says what a request holds, or what the broker is doing with it.
 func (p *sender) requestWords(n *producer.NodeView, r *producer.RequestView) canvas.Line {
 	line := canvas.Styledf(theme.Muted, "%s #%d, %s: ", wire.APIName(r.API), r.Correlation, text.Duration(p.now()-r.SentAt))
-	if b := p.broker(n.ID); b != nil {
-		if b.State == broker.Paused {
-			return line.Add(theme.Warn, "the broker is frozen")
-		}
-		for _, client := range b.Clients {
-			if client.Peer == p.app().Name && client.Correlation == r.Correlation && client.Doing != 0 {
-				return line.Join(doing(&client))
-			}
-		}
+	if b := p.broker(n.ID); b != nil && b.State == broker.Paused {
+		return line.Add(theme.Warn, "the broker is frozen")
+	}
+	if client := p.handling(n, r); client != nil {
+		return line.Join(doing(client))
 	}
 	if r.BatchCount == 1 {
 		line = line.Addf(theme.Muted, "batch %d, ", r.Batches[0].ID)
@@ -221,6 +220,23 @@ func (p *sender) requestWords(n *producer.NodeView, r *producer.RequestView) can
 		line = line.Add(theme.Muted, text.Plural(r.BatchCount, "batch")+", ")
 	}
 	return line.Add(theme.Muted, text.Bytes(r.Bytes))
+}
+
+// handling is the connection on which a broker has the request in hand, or nil.
+func (p *sender) handling(n *producer.NodeView, r *producer.RequestView) *broker.ClientView {
+	cluster := p.snapshot().Cluster
+	if cluster == nil {
+		return nil
+	}
+	for _, b := range cluster.Brokers {
+		// A bootstrap address may lead to any broker.
+		for i := 0; i < len(b.Clients) && (n.ID < 0 || n.ID == b.ID); i++ {
+			if c := &b.Clients[i]; c.Peer == p.app().Name && c.Correlation == r.Correlation && c.Doing != 0 {
+				return c
+			}
+		}
+	}
+	return nil
 }
 
 // doing is what a broker does with a client's request.

@@ -20,9 +20,11 @@ type link struct {
 	now    time.Duration
 	frames []*sim.Frame
 	open   bool
-	held   []producer.RequestView // in flight but on neither lane: the broker has them
-	far    *broker.BrokerView
-	known  bool // false against a real cluster, where the wire cannot be seen
+	// The requests in flight that are on neither lane: the broker has them in hand, or they are
+	// answered while the sender is too busy to read, or nobody can tell.
+	held, unread, missing []producer.RequestView
+	far                   *broker.BrokerView
+	known                 bool // false against a real cluster, where the wire cannot be seen
 }
 
 func (p *sender) wire(n *producer.NodeView) link {
@@ -34,8 +36,14 @@ func (p *sender) wire(n *producer.NodeView) link {
 		}
 	}
 	for _, r := range n.InFlight {
-		if !slices.ContainsFunc(l.frames, func(f *sim.Frame) bool { return f.Correlation == r.Correlation }) {
+		switch {
+		case slices.ContainsFunc(l.frames, func(f *sim.Frame) bool { return f.Correlation == r.Correlation }):
+		case p.handling(n, &r) != nil:
 			l.held = append(l.held, r)
+		case l.known && p.app().CallbacksUntil > s.Now:
+			l.unread = append(l.unread, r)
+		default:
+			l.missing = append(l.missing, r)
 		}
 	}
 	return l
@@ -69,11 +77,12 @@ func apiRole(api int16) theme.Role {
 
 // drawFrames puts each frame where it is by now. The two lanes may be the same line.
 func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
-	if !l.known {
-		if len(l.held) > 0 {
-			out.LineCentre(0, canvas.Styledf(theme.Data, "#%d unanswered", l.held[0].Correlation).Padded())
-		}
-		return
+	// On a wire that can be seen, a request is out of sight for a moment as the sender wakes.
+	if len(l.missing) > 0 && len(l.frames)+len(l.held) == 0 && (!l.known || l.now-l.missing[0].SentAt > time.Second) {
+		out.LineCentre(0, canvas.Styledf(theme.Data, "#%d unanswered", l.missing[0].Correlation).Padded())
+	}
+	if len(l.unread) > 0 {
+		back.Line(0, 0, canvas.Styledf(theme.Warn|theme.Bold, "◀ %d unread ", len(l.unread)))
 	}
 	_, out = out.Right(1)
 	_, back = back.Right(1)
