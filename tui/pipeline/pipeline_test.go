@@ -42,7 +42,7 @@ func TestCrashShowsOnBothSides(t *testing.T) {
 
 func TestIncidentsShowTheirCause(t *testing.T) {
 	for name, cause := range map[string]string{
-		"slow-callback": "1 unread", "brokers-replaced": "at an old address", "idle-connection": "unanswered",
+		"slow-callback": "1 unread", "brokers-replaced": "at an old address", "idle-connection": "no way through",
 		"sick-broker": "buffer.memory is used up", "missing-topic": "not in the cache", "lost-unclean-election": "is fenced in",
 	} {
 		s := open(t, name).Resize(120, 35)

@@ -110,7 +110,7 @@ func (l link) drawFrames(out, back canvas.Canvas, numbered bool) {
 	l.drawTrain(out, requests, numbered)
 	l.drawTrain(back, responses, numbered)
 	if cut {
-		out.LineCentre(0, canvas.Styled(theme.Bad|theme.Bold, "✗ cut").Padded())
+		out.LineCentre(0, canvas.Styled(theme.Bad|theme.Bold, "✗ no way through").Padded())
 	}
 }
 
