@@ -106,6 +106,8 @@ func (s *Shell) drawFooter(c canvas.Canvas) {
 		}
 		taken = append(taken, b.Keys...)
 	}
+	// Help, quit and close are always found at the right end.
+	slices.SortStableFunc(hinted, func(a, b keys.Binding) int { return a.Rank/keys.Always - b.Rank/keys.Always })
 	lines, width := make([]canvas.Line, len(hinted)), 0
 	for i, b := range hinted {
 		lines[i] = hint(b.Keys[0].String(), b.Hint).Padded()
