@@ -41,7 +41,7 @@ const (
 // good, a client before KIP-360, and any client in a transaction, gives its sequence to the next batch
 // (TransactionManager.adjustSequencesDueToFailedBatch). If the log does hold that sequence, from an
 // earlier attempt or from a batch that passed a refused first one, the broker acknowledges a "retry".
-// A transaction in which this happens can only be aborted.
+// The abort that follows bumps the epoch, but not if the batch failed while the transaction was ending.
 const reusedSequence lab.Symptom = excusePrefix + "a sequence used twice"
 
 func isExcuse(s lab.Symptom) bool { return strings.HasPrefix(string(s), excusePrefix) }
@@ -163,7 +163,7 @@ func (v verdict) checkRecords(wit *witness, w *sim.World) {
 		}
 		if r.acked && len(r.copies) == 0 {
 			symptom := lost
-			if r.in(r.app.mistaken) && (r.transaction == 0 || r.app.transactions[r.transaction-1] != committed) {
+			if r.in(r.app.mistaken) {
 				symptom = reusedSequence
 			}
 			v.note(symptom, "record %d of %s was acknowledged", number, r.partition)
