@@ -3,12 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kafkasim/kafkasim/internal/clientconfig"
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/text"
@@ -75,13 +79,43 @@ func (c *checkCommand) run(ctx context.Context, file string) error {
 	if c.changes.config != "" || file == "" {
 		return usagef("check reads its settings from FILE, and from no other file")
 	}
-	c.changes.config, c.scenario.Name = file, sourceName(file)
-	s, err := c.changes.apply(c.scenario)
+	s, err := c.configure(file)
 	if err != nil {
 		return err
 	}
-	s.Name = "check"
 	return c.conduct(ctx, brief{c.budgeted(lab.PlanCheck(s, c.bounds)), failOn, report.NewPreface(sourceName(file), command, s)}, file)
+}
+
+// configure gives the producer the file's settings, and then those of --set.
+func (c *checkCommand) configure(file string) (sim.Scenario, error) {
+	if c.changes.config = file; isBlank(file) {
+		c.changes.config = ""
+		c.scenario.Producers[0].FileNotes = []string{file + " sets nothing, so this checks the client's defaults"}
+	}
+	s, err := c.changes.apply(c.scenario)
+	if err == nil {
+		return s, s.Validate()
+	}
+	// The user has written no scenario, so a path into one would only confuse.
+	if mistakes, ok := errors.AsType[sim.Mistakes](err); ok && strings.HasPrefix(mistakes[0].Path, "producers[0].") {
+		for i := range mistakes {
+			mistakes[i].Path = ""
+		}
+		return s, mistakes
+	}
+	return s, err
+}
+
+var blank = regexp.MustCompile(`^(\s*[#!][^\r\n]*)*\s*$`)
+
+// isBlank is true of a properties file that leaves everything to the defaults. It is never true of a
+// pipe, which is more likely to be empty because the command before it has failed.
+func isBlank(file string) bool {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || file == "-" {
+		return false
+	}
+	content, err := text.ReadFile(file, clientconfig.MaxSize)
+	return err == nil && blank.MatchString(content)
 }
 
 // assume checks the flags that describe the cluster and the load, and fits the defaults to them.

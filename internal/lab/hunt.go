@@ -36,6 +36,9 @@ func PlanHunt(ctx context.Context, s sim.Scenario, from *time.Duration, b Bounds
 	if calm.HitLimit {
 		return Plan{}, errors.New(`the scenario does not end by its limit even without faults; "kafkasim run" says what it waits for`)
 	}
+	if calm.Sent == 0 {
+		return Plan{}, errors.New("the scenario sends no record, so there is nothing for a fault to harm")
+	}
 	b.Until = time.Duration(calm.DurationMs) * time.Millisecond
 	if b.From = nextMultiple(min(calm.warm, b.Until/2), time.Millisecond); from != nil {
 		b.From = *from

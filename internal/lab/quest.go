@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -101,6 +102,9 @@ type Findings struct {
 // Conclude shrinks what a check or a hunt has found, and for a check seeks remedies. If ctx ends,
 // it returns what it has.
 func (r Runner) Conclude(ctx context.Context, plan Plan, whole Part) (*Findings, error) {
+	if whole.Tally.Runs == 0 && !whole.Interrupted {
+		return nil, errors.New("the time was over before the first run had ended")
+	}
 	anyway := context.WithoutCancel(ctx)
 	q, err := newQuest(anyway, plan)
 	if err != nil {

@@ -35,7 +35,7 @@ type Generator struct {
 // recovery is long enough for a crashed broker's old session to end, and for it to catch up.
 const recovery = 12 * time.Second
 
-// NewGenerator prepares to draw schedules of these faults for a valid scenario.
+// NewGenerator prepares to draw schedules of these faults for a valid scenario that sends records.
 func NewGenerator(s sim.Scenario, faults []Fault, b Bounds) *Generator {
 	g := &Generator{Bounds: b, faults: faults, scenario: s.WithDefaults(), backoff: time.Second}
 	g.topics = g.scenario.Topics
@@ -47,8 +47,10 @@ func NewGenerator(s sim.Scenario, faults []Fault, b Bounds) *Generator {
 			g.topics = autoCreated(p.Steps)
 		}
 	}
-	if len(g.topics) == 0 {
-		g.topics = []sim.Topic{{Partitions: 1, Replication: 1}}
+	for _, a := range s.Timeline {
+		if len(g.topics) == 0 {
+			g.topics = autoCreated([]sim.Step{{Topic: a.Topic}})
+		}
 	}
 	return g
 }

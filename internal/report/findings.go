@@ -50,7 +50,7 @@ func (r *Findings) verdict() Cell {
 	case r.Interrupted:
 		return Cell{"Interrupted after " + runs + ", so there is no verdict", Caution}
 	case len(tolerated) > 0:
-		v = Cell{"Passed: found only " + text.List(tolerated, "and") + ", which --fail-on does not name; " + runs + " are no proof of the rest", Caution}
+		v = Cell{"Passed, but found " + text.List(tolerated, "and") + ", which --fail-on does not name", Caution}
 	}
 	if r.Interrupted {
 		v.Text += " (interrupted, so this is not all)"
@@ -163,6 +163,9 @@ func changesOf(remedy *lab.Remedy) string {
 }
 
 func shift(before, after float64) string {
+	if before == 0 { // no record was acknowledged
+		return text.Millis(after)
+	}
 	if text.Millis(before) == text.Millis(after) {
 		return "stays " + text.Millis(before)
 	}
