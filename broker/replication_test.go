@@ -161,3 +161,17 @@ func TestAnIdleClusterOnlySendsHeartbeats(t *testing.T) {
 		t.Errorf("an idle hour took %d steps, more than %d", w.steps, most)
 	}
 }
+
+func TestAFollowerRejoinsOnlyOnceItHasReachedTheHighWatermark(t *testing.T) {
+	w := newWorld(t, configured("replica.fetch.max.bytes", "150"))
+	w.cut(3, 1)
+	c := w.connect(1)
+	for n := range int64(20) {
+		c.produce(1, anonymous, n)
+	}
+	w.await(event.ISRShrank)
+	w.run(time.Second)
+	w.heal()
+	w.await(event.ISRProposed)
+	equal(t, "its records when it is proposed", len(w.numbers(3)), 20)
+}
