@@ -15,8 +15,8 @@ import (
 
 // Bounds on the events, and on the bytes of their frames, that wait for a screen that is slow to poll.
 const (
-	keptEvents = 1 << 15
-	keptBytes  = 16 << 20
+	keptEvents = 1 << 14
+	keptBytes  = 8 << 20
 )
 
 // Run is a world that keeps pace with the wall clock. It is safe for concurrent use: whoever holds

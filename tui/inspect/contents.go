@@ -129,6 +129,20 @@ func (c *contents) recordRows(width int, explain func(int) func()) rows {
 	}}
 }
 
+// Labels names up to n records of a batch, from the first one on, by their keys or else their
+// values. It is empty if the bytes make no sense.
+func Labels(batch []byte, first, n int) (labels []string) {
+	c := decodeBatch(batch)
+	for i := first; c != nil && i < min(first+n, len(c.records)); i++ {
+		name := c.records[i].Key
+		if name == nil {
+			name = c.records[i].Value
+		}
+		labels = append(labels, text.Truncate(preview(name), 11))
+	}
+	return labels
+}
+
 // preview is the start of a key or value: as text if it is text, else with dots for other bytes.
 func preview(b []byte) string {
 	const most = 160

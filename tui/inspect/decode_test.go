@@ -123,6 +123,17 @@ func TestOutlineLeavesEveryKindOfMessageAsItWas(t *testing.T) {
 	}
 }
 
+func TestRecordsWithoutANumberAreNamedByKeyOrValue(t *testing.T) {
+	batch := make([]byte, wire.BatchHeaderSize)
+	for i, r := range [][2][]byte{{[]byte("first"), nil}, {[]byte("订单"), []byte("x")}, {nil, []byte("a value\x1b that is long")}} {
+		batch = wire.AppendRecord(batch, wire.RecordBodySize(r[0], r[1], nil), int32(i), 0, r[0], r[1], nil)
+	}
+	wire.SealBatch(batch, &wire.BatchHeader{Count: 3})
+	if got := strings.Join(Labels(batch, 1, 5), "|"); got != `订单|a value\x1…` || Labels(batch[:70], 0, 1) != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDocumentWrapsUnderItsLead(t *testing.T) {
 	var d document
 	d.hanging(canvas.Styled(0, "订单 "), canvas.Styled(0, "one two three"), func() {})

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"fmt"
+	"runtime"
 	"testing"
 	"time"
 
@@ -54,5 +56,22 @@ func BenchmarkWatching(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkHour reports the memory that stays in use after an hour at 100 records a second, which
+// is enough to fill all that the views keep. The run's own books take about 16 bytes a record.
+func BenchmarkHour(b *testing.B) {
+	const hour = "topics: [{name: t}]\nproducers: [{steps: [{do: send, topic: t, rate: 100, for: 1h}]}]"
+	for b.Loop() {
+		s := uitest.New(b, uitest.Scenario(b, hour), pipeline.Install, Install)
+		for _, at := range []time.Duration{10 * time.Minute, time.Hour} {
+			var m runtime.MemStats
+			s.At(at).Keys("2 3 4 5 6 7 8")
+			runtime.GC()
+			runtime.ReadMemStats(&m)
+			b.ReportMetric(float64(m.HeapAlloc)/(1<<20), fmt.Sprintf("MiB-at-%.0fmin", at.Minutes()))
+		}
+		runtime.KeepAlive(s)
 	}
 }

@@ -78,6 +78,8 @@ func (m *measure) scale(solid, shaded []float64) scale {
 		return scale{top: m.top}
 	case m.logarithmic && most > farApart*least:
 		return scale{math.Pow(10, math.Floor(math.Log10(least/1.5))), math.Pow(10, math.Ceil(math.Log10(most)))}
+	case m.bytes:
+		return scale{top: math.Exp2(math.Ceil(math.Log2(max(most, 256))))}
 	case m.whole:
 		return scale{top: 2 * math.Ceil(roundUp(most)/2)}
 	default:

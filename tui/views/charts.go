@@ -20,6 +20,7 @@ type measure struct {
 	label       func(float64) string // of the vertical axis
 	top         float64              // of the axis; zero fits it to the values
 	whole       bool                 // the values are counts
+	bytes       bool                 // the values are sizes
 	logarithmic bool                 // if the values are far apart
 	// words sums a stretch up: the whole chart, or the column under the cursor.
 	words   func(*history.Sample) canvas.Line
@@ -114,7 +115,7 @@ func batchFill(a *timeAxis) measure {
 		solid: func(s *history.Sample) float64 { return mean(100*s.Fill, s) },
 	}
 	if a.outside() {
-		m.title, m.top, m.label = "Batch size", 0, byteLabel
+		m.title, m.top, m.label, m.bytes = "Batch size", 0, byteLabel, true
 		m.solid = func(s *history.Sample) float64 { return mean(float64(s.Bytes), s) }
 	}
 	m.words = func(s *history.Sample) canvas.Line {
@@ -140,15 +141,14 @@ func bufferUse(a *timeAxis) measure {
 		}
 	}
 	m := measure{
-		title: "Buffer", role: theme.Data, label: byteLabel,
+		title: "Buffer", role: theme.Data, label: byteLabel, bytes: true,
 		solid: func(s *history.Sample) float64 { return float64(s.Buffer.Peak) },
 		words: func(s *history.Sample) canvas.Line {
 			return muted("peak ").Add(theme.Data, text.Bytes(s.Buffer.Peak)).Add(theme.Muted, " of "+text.Bytes(total))
 		},
 	}
-	// The axis ends at buffer.memory once that is near enough to matter, and else at a round size.
-	peak := a.whole().Buffer.Peak
-	if m.top = math.Exp2(math.Ceil(math.Log2(float64(max(peak, 1024))))); 4*peak >= total && total >= peak {
+	// The axis ends at buffer.memory once that is near enough to matter.
+	if peak := a.whole().Buffer.Peak; 4*peak >= total && total >= peak {
 		m.top = float64(total)
 	}
 	if a.outside() {

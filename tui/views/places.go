@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
+	"github.com/kafkasim/kafkasim/tui/inspect"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
@@ -27,6 +28,7 @@ type place struct {
 type logged struct {
 	batch  broker.Batch // without its numbers and bytes
 	number int64        // -1 if unknown, and for a marker
+	label  string       // its key or value, where it has no number
 	fate   sim.Fate
 	ending ending
 }
@@ -112,8 +114,16 @@ func readPlaces(w *sim.World, row *partitionRow, column int, from int64, n int) 
 	}
 	end := from + int64(n)
 	fill := func(b *broker.Batch, put func(*place, *logged)) (more bool) {
-		for offset := max(b.Offset, from); offset < min(b.Offset+int64(b.Count), end); offset++ {
-			r := &logged{batch: *b, number: -1}
+		start := max(b.Offset, from)
+		var labels []string
+		if b.Marker == broker.NoMarker && (len(b.Numbers) == 0 || b.Numbers[0] < 0) {
+			labels = inspect.Labels(b.Payload, int(start-b.Offset), n)
+		}
+		for offset := start; offset < min(b.Offset+int64(b.Count), end); offset++ {
+			r := &logged{batch: *b, number: -1, label: "a record"}
+			if i := int(offset - start); i < len(labels) {
+				r.label = labels[i]
+			}
 			r.batch.Numbers, r.batch.Payload = nil, nil
 			if i := int(offset - b.Offset); i < len(b.Numbers) && b.Numbers[i] >= 0 {
 				r.number = b.Numbers[i]
@@ -197,7 +207,7 @@ func (r *logged) name() string {
 	case r.batch.Marker == broker.AbortMarker:
 		return "ABORT"
 	case r.number < 0:
-		return "record"
+		return r.label
 	default:
 		return fmt.Sprintf("#%d", r.number)
 	}

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -176,7 +177,7 @@ func (p *diagram) requestStroke(x *history.Exchange) stroke {
 		s.more += ", " + text.Plural(x.Records, "record")
 	}
 	if x.Outside {
-		s.more = x.Client + " " + s.more
+		s.more = strings.TrimSpace(s.more + " from " + x.Client)
 	}
 	if x.Outcome == history.Abandoned && x.Read == history.Unknown && p.snapshot().Cluster != nil {
 		s.role, s.broken, s.more = theme.Warn, true, s.more+" (never read)"

@@ -162,7 +162,8 @@ func (p *calls) blockedOn(t *sim.ThreadView, v *producer.View) canvas.Line {
 	for i := range v.Partitions {
 		unfinished += v.Partitions[i].Queued + v.Partitions[i].InFlight
 	}
-	limit, words := "max.block.ms", ""
+	limit := "max.block.ms"
+	var words string
 	switch reason {
 	case event.WaitMetadata:
 		words = fmt.Sprintf("Record %d needs the partitions of %s, which only the sender can fetch.", t.Last.Number, t.Last.Topic)
