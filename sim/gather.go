@@ -58,13 +58,38 @@ type counted struct {
 	credit           int64
 }
 
-// auditedPerCall is how many records a call of Counters may audit on average.
-const auditedPerCall = 30_000
+// A call of Counters may audit so many records on average. A batch and a log cost as much as several.
+const (
+	auditedPerCall = 30_000
+	batchCost      = 8
+	logCost        = 100
+)
+
+// auditCost is about how long an audit takes, or 0 while it could find nothing: without a fault or
+// a second attempt, nothing is lost or duplicated before the end.
+func (w *World) auditCost() int64 {
+	cost, troubled := w.book.Len(), len(w.timeline.fired) > 0
+	for _, a := range w.apps {
+		if a.producer != nil {
+			stats := a.producer.Stats()
+			cost += batchCost * stats.Batches
+			troubled = troubled || stats.Retried > 0 || w.book.Told(a.index).Resent > 0
+		}
+	}
+	for _, acked := range w.acked {
+		cost += logCost * int64(len(acked.counts))
+	}
+	if !troubled {
+		return 0
+	}
+	return cost
+}
 
 // Counters returns the running totals.
 func (w *World) Counters() Counters {
 	c := &w.counted
-	if c.credit += auditedPerCall; c.credit >= w.book.Len() || w.Done() {
+	c.credit += auditedPerCall
+	if cost := w.auditCost(); (cost > 0 && c.credit >= cost) || w.Done() {
 		f := w.audit()
 		*c = counted{marks: f.Marks}
 		for _, found := range f.Apps {

@@ -96,7 +96,7 @@ func TestAnInteractiveRunSavesAsAScenarioThatReplaysAlike(t *testing.T) {
 	s, key := parse(t, busy), "by hand"
 	actions := []sim.Action{
 		{Do: sim.Crash, Broker: 2, For: time.Second},
-		{Do: sim.Pause, Broker: 3},
+		{Do: sim.Pause, Broker: 3, For: 5 * time.Second},
 		{Do: sim.Start, Broker: 3, Every: time.Second, Times: 2},
 		{Do: sim.MoveLeader, Partition: "orders-1"},
 		{Do: sim.Latency, Between: []string{"b1", "brokers"}, To: sim.Target{Latency: sim.Fixed(5 * time.Millisecond)}, For: time.Second},

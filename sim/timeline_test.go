@@ -99,6 +99,18 @@ func TestFaultsAreListedWhileTheyLast(t *testing.T) {
 	}
 }
 
+func TestCountersShowALossBeforeTheEnd(t *testing.T) {
+	timeline := `{at: 1s, do: cut, between: [b1, brokers]}, {at: 1500ms, do: crash, broker: 1}`
+	w := open(t, withTimeline(t, "acks: 1", timeline, "true"), sim.Options{})
+	_ = w.RunUntil(t.Context(), 1400*time.Millisecond)
+	before := w.Counters().Lost
+	_ = w.RunUntil(t.Context(), 4*time.Second)
+	after := w.Counters().Lost
+	if fate, _ := w.Glance(120); before != 0 || after != 50 || !fate.Lost || finish(t, w).Lost != after {
+		t.Errorf("%d were lost before the crash and %d after it; record 120: %+v", before, after, fate)
+	}
+}
+
 func TestActRefusesMistakesAndAFinishedRun(t *testing.T) {
 	w := open(t, withTimeline(t, "", "", "true"), sim.Options{})
 	for _, a := range []sim.Action{{Do: sim.Crash, Broker: 9}, {Do: sim.AlterTopic, Topic: "t", Config: sim.Config{"nonsense": "1"}}} {
