@@ -97,7 +97,7 @@ func (p *RawProducer) filled(b *batch) {
 	if p.bus.Wants(event.BatchFilled) {
 		p.emit(b.event(event.BatchFilled))
 	}
-	if b.partition.queue.size == 1 {
+	if b.partition.queue.Len() == 1 {
 		p.sender.quietUntil = 0
 		p.reindex(b.partition)
 	}
@@ -111,7 +111,7 @@ func (p *RawProducer) openBatch(pt *partition, reserved int64) *batch {
 		pt.used = true
 		pt.topic.sticky.used++
 	}
-	pt.queue.pushBack(b)
+	pt.queue.Push(b)
 	p.queueGained(b)
 	if p.bus.Wants(event.BatchOpened) {
 		e := b.event(event.BatchOpened)
@@ -141,7 +141,7 @@ func (p *RawProducer) appendTo(c *Call, b *batch, byBytes bool) {
 	switch {
 	case len(b.records) == 1:
 		p.wakeSender()
-	case b.full() || pt.queue.size > 1:
+	case b.full() || pt.queue.Len() > 1:
 		p.nudgeSender()
 	}
 }
@@ -156,7 +156,7 @@ func (p *RawProducer) emitAppended(b *batch, id int64, why Reason) {
 // sequence order.
 func (p *RawProducer) requeue(b *batch) {
 	queue, i := &b.partition.queue, 0
-	for b.hasSequence() && i < queue.size && queue.at(i).precedes(b) {
+	for b.hasSequence() && i < queue.Len() && queue.at(i).precedes(b) {
 		i++
 	}
 	queue.insert(i, b)

@@ -42,7 +42,7 @@ func TestBatchesFillAsInJava(t *testing.T) {
 			record.Headers = append(record.Headers, Header{Key: strings.Repeat("k", want.HeaderKey), Value: sized(want.HeaderValue)})
 		}
 		got, queue := want, &r.p.topicNamed("t").partitions[0].queue
-		for queue.size < 2 {
+		for queue.Len() < 2 {
 			if first := queue.front(); first != nil {
 				got.Full, got.Reserved = first.full(), r.p.cfg.BufferMemory-r.p.pool.available
 			}

@@ -18,7 +18,7 @@ type outcome struct {
 // complete queues a batch's callbacks.
 func (p *RawProducer) complete(b *batch, out outcome) {
 	b.done, b.outcome = true, out
-	p.sender.finished.pushBack(b)
+	p.sender.finished.Push(b)
 }
 
 // Completion runs the callbacks of one finished batch. It touches no producer state, so a driver
@@ -90,9 +90,9 @@ func (p *RawProducer) nextCompletion() *Completion {
 		s.completion.batch = nil
 		p.release(b)
 	}
-	if s.finished.size == 0 {
+	if s.finished.Len() == 0 {
 		return nil
 	}
-	s.completion = Completion{p: p, batch: s.finished.popFront(), latencies: s.completion.latencies}
+	s.completion = Completion{p: p, batch: s.finished.Pop(), latencies: s.completion.latencies}
 	return &s.completion
 }

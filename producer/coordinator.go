@@ -149,9 +149,9 @@ func (p *RawProducer) abandonUndrained() {
 	if err == nil {
 		err = ErrTransactionAborted.withMessage("Failing batch since transaction was aborted")
 	}
-	before := p.sender.finished.size
+	before := p.sender.finished.Len()
 	p.abandonAll(err, event.FailedTransaction, true)
-	if p.sender.finished.size > before {
+	if p.sender.finished.Len() > before {
 		p.wakeSender() // EndTxn waits for their callbacks
 	}
 }

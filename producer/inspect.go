@@ -46,7 +46,7 @@ func (p *RawProducer) View(now time.Duration) View {
 		}
 		v.Partitions = slices.Grow(v.Partitions, len(topic.partitions))
 		for _, pt := range topic.partitions {
-			if pt.index < topic.count || pt.queue.size > 0 || pt.inFlight > 0 {
+			if pt.index < topic.count || pt.queue.Len() > 0 || pt.inFlight > 0 {
 				v.Partitions = append(v.Partitions, p.partitionView(now, pt))
 			}
 		}
@@ -74,7 +74,7 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) PartitionV
 	t := pt.topic
 	v := PartitionView{
 		Topic: t.name, Partition: pt.index, Leader: -1, LeaderEpoch: pt.leaderEpoch,
-		Queued: pt.queue.size, InFlight: pt.inFlight, NextSequence: pt.next,
+		Queued: pt.queue.Len(), InFlight: pt.inFlight, NextSequence: pt.next,
 	}
 	if pt.leader != nil {
 		v.Leader = pt.leader.id
@@ -85,10 +85,10 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) PartitionV
 		current, chosen := perBatch.current[t.name]
 		v.Sticky = chosen && current == pt.index
 	}
-	for i := range pt.queue.size {
+	for i := range pt.queue.Len() {
 		b := pt.queue.at(i)
 		v.QueuedRecords += len(b.records)
-		if i < shownBatches-1 || i == pt.queue.size-1 {
+		if i < shownBatches-1 || i == pt.queue.Len()-1 {
 			v.Batches = append(v.Batches, b.view())
 		}
 	}
@@ -100,7 +100,7 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) PartitionV
 
 func (p *RawProducer) nodeView(now time.Duration, n *node) NodeView {
 	v := NodeView{ID: n.id, Address: n.address, State: n.state, Wait: p.nodeWait(now, n)}
-	for i := range n.inFlight.size {
+	for i := range n.inFlight.Len() {
 		req := n.inFlight.at(i)
 		r := RequestView{
 			API: int16(req.api), Version: req.version, Correlation: req.correlation,

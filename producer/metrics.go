@@ -75,7 +75,7 @@ func (m *metrics) opened(now time.Duration, n *node) {
 
 func (m *metrics) sent(now time.Duration, n *node, req *request) {
 	m.requests[req.api]++
-	m.maxInFlight = max(m.maxInFlight, n.inFlight.size)
+	m.maxInFlight = max(m.maxInFlight, n.inFlight.Len())
 	m.traffic.out.record(m, now, float64(req.bytes))
 	n.metrics.out.record(m, now, float64(req.bytes))
 }

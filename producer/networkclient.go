@@ -75,14 +75,14 @@ func (p *RawProducer) send(n *node, req *request, body kmsg.Request, size int) b
 	conn := n.channel.conn
 	frame := wire.AppendRequest(conn.Buffer(size+len(p.clientID)+fixedParts), body, req.correlation, p.clientID)
 	req.bytes = len(frame)
-	n.inFlight.pushBack(req)
+	n.inFlight.Push(req)
 	n.writing, n.lastActive = true, p.now
 	p.net.inFlight++
 	p.watchNode(n)
 	p.metrics.sent(p.now, n, req)
 	if p.bus.Wants(event.RequestSent) {
 		e := req.event(event.RequestSent, n)
-		e.Count, e.Frame = n.inFlight.size, frame
+		e.Count, e.Frame = n.inFlight.Len(), frame
 		p.emit(e)
 	}
 	if conn.Write(frame) {
@@ -222,9 +222,9 @@ func (p *RawProducer) receive(n *node, frame []byte) error {
 	if err := wire.ParseResponse(frame, resp); err != nil {
 		return err
 	}
-	n.inFlight.popFront()
+	n.inFlight.Pop()
 	p.net.inFlight--
-	n.writing = n.writing && n.inFlight.size > 0
+	n.writing = n.writing && n.inFlight.Len() > 0
 	defer p.net.recycle(req)
 	p.metrics.received(p.now, n, len(frame))
 	if p.bus.Wants(event.ResponseReceived) {
@@ -257,7 +257,7 @@ func (p *RawProducer) throttle(n *node, resp kmsg.ThrottleResponse) {
 	}
 	wait := time.Duration(millis) * time.Millisecond
 	n.throttledUntil = max(n.throttledUntil, p.after(wait))
-	for i := range n.inFlight.size {
+	for i := range n.inFlight.Len() {
 		n.inFlight.at(i).throttled += wait
 	}
 	p.emit(event.Event{Kind: event.ProducerThrottled, Node: n.id, Wait: wait})
@@ -273,7 +273,7 @@ func (p *RawProducer) disconnect(n *node, why Reason, cause error) {
 	backoff := max(time.Millisecond, p.backoff(p.cfg.ReconnectBackoff, p.cfg.ReconnectBackoffMax, n.losses))
 	n.losses++
 	n.lastAttempt, n.retryAt = p.now, p.after(backoff)
-	p.emit(event.Event{Kind: event.ConnectionLost, Node: n.id, Reason: why, Count: n.inFlight.size, Wait: backoff, Err: cause})
+	p.emit(event.Event{Kind: event.ConnectionLost, Node: n.id, Reason: why, Count: n.inFlight.Len(), Wait: backoff, Err: cause})
 
 	code, message := wire.NetworkException, fmt.Sprint("Disconnected from node ", n.id)
 	if why == event.LostRequestTimeout && p.preset.namesTimeouts {
@@ -282,9 +282,9 @@ func (p *RawProducer) disconnect(n *node, why Reason, cause error) {
 	if why != event.LostRebootstrap {
 		p.metadataSawDisconnect(why)
 	}
-	for n.inFlight.size > 0 {
+	for n.inFlight.Len() > 0 {
 		p.net.inFlight--
-		p.failRequest(n, n.inFlight.popFront(), code, message)
+		p.failRequest(n, n.inFlight.Pop(), code, message)
 	}
 }
 

@@ -62,7 +62,7 @@ func (p *RawProducer) nodeHold(now time.Duration, n *node) Wait {
 		return Wait{Reason: event.NodeCheckingVersions, Since: n.lastAttempt}
 	case now < n.throttledUntil:
 		return timedWait(event.NodeThrottled, n.lastActive, n.throttledUntil)
-	case n.inFlight.size >= p.cfg.MaxInFlight:
+	case n.inFlight.Len() >= p.cfg.MaxInFlight:
 		return Wait{Reason: event.NodeInFlightFull}
 	case n.writing:
 		return Wait{Reason: event.NodeSocketFull}
@@ -146,10 +146,10 @@ func (p *RawProducer) leastLoaded() *node {
 		n := nodes[(offset+i)%len(nodes)]
 		switch p.nodeHold(p.now, n).Reason {
 		case 0:
-			if n.inFlight.size == 0 {
+			if n.inFlight.Len() == 0 {
 				return n
 			}
-			if open == nil || n.inFlight.size < open.inFlight.size {
+			if open == nil || n.inFlight.Len() < open.inFlight.Len() {
 				open = n
 			}
 		case event.NodeConnecting, event.NodeCheckingVersions:

@@ -227,7 +227,7 @@ func (p *RawProducer) takesKeyless(pt *partition) bool {
 func (p *RawProducer) noteQueues() {
 	for _, pt := range p.acc.changed {
 		s := &pt.topic.sticky
-		switch was, is := pt.seenQueue > 0, pt.queue.size > 0; {
+		switch was, is := pt.seenQueue > 0, pt.queue.Len() > 0; {
 		case is && !was:
 			pt.seenSlot = len(s.queued)
 			s.queued = append(s.queued, pt)
@@ -236,7 +236,7 @@ func (p *RawProducer) noteQueues() {
 			s.queued[pt.seenSlot], s.queued[last].seenSlot = s.queued[last], pt.seenSlot
 			s.queued = slices.Delete(s.queued, last, last+1)
 		}
-		pt.seenQueue, pt.changed = pt.queue.size, false
+		pt.seenQueue, pt.changed = pt.queue.Len(), false
 	}
 	p.acc.changed = p.acc.changed[:0]
 }

@@ -121,7 +121,7 @@ func (p *RawProducer) readyAt(head *batch) time.Duration {
 	switch {
 	case head.attempts > 0 && !head.newLeader:
 		return head.backoffUntil
-	case head.full() || head.partition.queue.size > 1:
+	case head.full() || head.partition.queue.Len() > 1:
 		return 0
 	}
 	return timing.Add(head.created, p.cfg.Linger)
@@ -190,7 +190,7 @@ func (p *RawProducer) verdict(now time.Duration, pt *partition) (ready bool, why
 		why.Reason = event.ReadyNewLeader
 	case !pt.fresh:
 		why.Reason = event.ReadyBackoffOver
-	case head.full() || pt.queue.size > 1:
+	case head.full() || pt.queue.Len() > 1:
 		why.Reason = event.ReadyFull
 	case p.cfg.Linger == 0:
 		why.Reason = event.ReadyNoLinger

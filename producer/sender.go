@@ -148,7 +148,7 @@ func (p *RawProducer) pass() {
 	if !p.txn.idempotent || !p.serveTransaction() {
 		p.serveBatches()
 	}
-	if s.finished.size > 0 {
+	if s.finished.Len() > 0 {
 		// What follows from a failed batch is seen to when the poll next returns, for whatever reason.
 		s.sleep.noticed = p.after(time.Microsecond)
 	}

@@ -185,7 +185,7 @@ func checkIndexes(t *rapid.T, p *RawProducer) {
 			if pt.leader != n {
 				continue
 			}
-			should := pt.queue.size > 0 && !pt.muted
+			should := pt.queue.Len() > 0 && !pt.muted
 			if marked := n.offers.next(pt.slot) == pt.slot; n.offers.led[pt.slot] != pt || marked != should {
 				t.Fatalf("%s: marked %v, should be %v", pt, marked, should)
 			}
@@ -193,8 +193,8 @@ func checkIndexes(t *rapid.T, p *RawProducer) {
 				offered, earliest = offered+1, min(earliest, p.readyAt(pt.queue.front()))
 			}
 		}
-		if h := n.offers.heap; len(h) != offered || (offered > 0 && h[0].readyAt != earliest) || n.inFlight.size > p.cfg.MaxInFlight {
-			t.Fatalf("node %d: %d in its heap, %d offered, %d in flight", n.id, len(h), offered, n.inFlight.size)
+		if h := n.offers.heap; len(h) != offered || (offered > 0 && h[0].readyAt != earliest) || n.inFlight.Len() > p.cfg.MaxInFlight {
+			t.Fatalf("node %d: %d in its heap, %d offered, %d in flight", n.id, len(h), offered, n.inFlight.Len())
 		}
 	}
 }
@@ -206,7 +206,7 @@ func TestDequeMatchesASlice(t *testing.T) {
 		for v := range rapid.IntRange(1, 60).Draw(t, "steps") {
 			switch i := rapid.IntRange(0, len(model)).Draw(t, "at"); {
 			case i == len(model):
-				d.pushBack(v)
+				d.Push(v)
 				model = append(model, v)
 			case rapid.Bool().Draw(t, "insert"):
 				d.insert(i, v)
@@ -216,7 +216,7 @@ func TestDequeMatchesASlice(t *testing.T) {
 				model = slices.Delete(model, i, i+1)
 			}
 			for i, want := range model {
-				if d.size != len(model) || d.at(i) != want {
+				if d.Len() != len(model) || d.at(i) != want {
 					t.Fatalf("differs from %v at %d", model, i)
 				}
 			}

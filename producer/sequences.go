@@ -58,10 +58,10 @@ func (p *RawProducer) sequenceHold(b *batch) Reason {
 	case t.producer == noProducerID:
 		return event.HeldProducerID
 	case b.hasSequence():
-		if pt.unfinished.size > 0 && pt.unfinished.front() != b {
+		if pt.unfinished.Len() > 0 && pt.unfinished.front() != b {
 			return event.HeldRetryOrder
 		}
-	case pt.unfinished.size > 0 && pt.owner != t.producer:
+	case pt.unfinished.Len() > 0 && pt.owner != t.producer:
 		return event.HeldOldEpoch
 	case pt.unresolved:
 		return event.HeldUnresolved
@@ -77,14 +77,14 @@ func (p *RawProducer) assignSequence(b *batch) {
 	}
 	b.number(pt.owner, pt.next)
 	pt.next = wire.AddSequence(pt.next, int32(len(b.records)))
-	pt.unfinished.pushBack(b)
+	pt.unfinished.Push(b)
 }
 
 // renumber starts a partition at sequence 0 under the current epoch. The broker will not know a
 // renumbered batch for one that it already has.
 func (p *RawProducer) renumber(pt *partition) {
 	pt.owner, pt.next, pt.nextToAck = p.txn.producer, 0, 0
-	for i := range pt.unfinished.size {
+	for i := range pt.unfinished.Len() {
 		b := pt.unfinished.at(i)
 		p.moveSequence(b, pt.next)
 		pt.next += int32(len(b.records))
@@ -109,7 +109,7 @@ func (s *sequences) acknowledge(b *batch, baseOffset int64) {
 }
 
 func (s *sequences) replaceUnfinished(big *batch, parts []*batch) {
-	for i := range s.unfinished.size {
+	for i := range s.unfinished.Len() {
 		if s.unfinished.at(i) == big {
 			s.unfinished.remove(big)
 			for j, part := range parts {
@@ -173,7 +173,7 @@ func (p *RawProducer) mendSequence(b *batch, err *Error, unwritten bool) {
 		// The later batches close ranks.
 		count := int32(len(b.records))
 		pt.next = wire.AddSequence(pt.next, -count)
-		for i := range pt.unfinished.size {
+		for i := range pt.unfinished.Len() {
 			if later := pt.unfinished.at(i); b.precedes(later) {
 				p.moveSequence(later, wire.AddSequence(later.header.BaseSequence, -count))
 			}
@@ -195,7 +195,7 @@ func (p *RawProducer) markUnresolved(b *batch) {
 func (p *RawProducer) resolveSequences() {
 	t := &p.txn
 	t.unresolved = slices.DeleteFunc(t.unresolved, func(pt *partition) bool {
-		if pt.unresolved && pt.unfinished.size > 0 {
+		if pt.unresolved && pt.unfinished.Len() > 0 {
 			return false
 		}
 		const doubt = "The client hasn't received acknowledgment for some previously sent messages and can no longer retry them. "

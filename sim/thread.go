@@ -16,6 +16,7 @@ import (
 // Its methods that return a bool report whether it can go on at once.
 type thread struct {
 	app    *application
+	clock  *clock.Clock
 	name   string
 	index  int // in app.threads
 	timer  clock.Timer
@@ -48,7 +49,7 @@ type block struct {
 func (a *application) spawn(name string, steps []Step, parent *thread) *thread {
 	w := a.world
 	t := &thread{
-		app: a, name: name, index: len(a.threads), parent: parent,
+		app: a, clock: &w.clock, name: name, index: len(a.threads), parent: parent,
 		random: clock.Stream(w.scenario.Seed, "thread", a.spec.Name, strconv.Itoa(a.started)),
 		stack:  []block{{steps: steps}},
 		last:   SentRecord{Number: -1},
@@ -61,7 +62,7 @@ func (a *application) spawn(name string, steps []Step, parent *thread) *thread {
 	return t
 }
 
-func (t *thread) now() time.Duration { return t.app.world.clock.Now() }
+func (t *thread) now() time.Duration { return t.clock.Now() }
 
 func (t *thread) enter(state ThreadState) {
 	if t.state != state {
@@ -72,14 +73,14 @@ func (t *thread) enter(state ThreadState) {
 // wake is the producer ending a wait.
 func (t *thread) wake() {
 	if t.inCall && t.state != ThreadDone {
-		t.app.world.clock.SetBy(&t.timer, t.now()+wakeTime)
+		t.clock.SetBy(&t.timer, t.now()+wakeTime)
 	}
 }
 
 // nudge makes a thread that is between calls look again at what it has to do.
 func (t *thread) nudge() {
 	if !t.inCall && (t.state == ThreadSleeping || t.state == ThreadAwaiting) {
-		t.app.world.clock.SetBy(&t.timer, t.now()+clock.Tick)
+		t.clock.SetBy(&t.timer, t.now()+clock.Tick)
 	}
 }
 
@@ -107,11 +108,10 @@ func (t *thread) run() {
 // pass lets time go by until at.
 func (t *thread) pass(at time.Duration, state ThreadState) bool {
 	t.enter(state)
-	c := &t.app.world.clock
-	if c.Skip(at) {
+	if t.clock.Skip(at) {
 		return true
 	}
-	c.Set(&t.timer, at)
+	t.clock.Set(&t.timer, at)
 	return false
 }
 
@@ -124,7 +124,7 @@ func (t *thread) called(done bool) bool {
 			state = ThreadAwaiting
 		}
 		t.enter(state)
-		t.app.world.clock.Set(&t.timer, max(t.call.Deadline(), t.now()+clock.Tick))
+		t.clock.Set(&t.timer, max(t.call.Deadline(), t.now()+clock.Tick))
 		return false
 	}
 	if s := t.sending; s == nil {

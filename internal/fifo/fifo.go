@@ -22,6 +22,16 @@ func (q *Queue[T]) Push(item T) {
 	q.size++
 }
 
+// PushFront adds an item at the front.
+func (q *Queue[T]) PushFront(item T) {
+	if q.size == len(q.ring) {
+		q.grow()
+	}
+	q.head = (q.head - 1) & (len(q.ring) - 1)
+	q.ring[q.head] = item
+	q.size++
+}
+
 func (q *Queue[T]) grow() {
 	ring := make([]T, max(2, 2*len(q.ring)))
 	n := copy(ring, q.ring[q.head:])

@@ -10,11 +10,14 @@ func TestQueueBehavesLikeASlice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var q Queue[int]
 		var model []int
-		for i, op := range rapid.SliceOf(rapid.IntRange(0, 3)).Draw(t, "ops") {
+		for i, op := range rapid.SliceOf(rapid.IntRange(0, 4)).Draw(t, "ops") {
 			switch {
 			case op < 2 || len(model) == 0:
 				q.Push(i)
 				model = append(model, i)
+			case op == 4:
+				q.PushFront(i)
+				model = append([]int{i}, model...)
 			case op == 2:
 				if got := q.Pop(); got != model[0] {
 					t.Fatalf("Pop = %d, want %d", got, model[0])

@@ -67,8 +67,7 @@ func (rs *records) add(app int, now time.Duration) {
 	}
 	c, i := rs.find(rs.count)
 	rs.count++
-	c.records = append(c.records, record{})
-	rs.restart(c, i, now)
+	c.records = append(c.records, rs.pending(c, i, now))
 	if app != 0 {
 		put(&c.apps, i, uint16(app))
 	}
@@ -88,13 +87,13 @@ func (rs *records) addGroup(now time.Duration) {
 	c.bases = append(c.bases, now.Microseconds())
 }
 
-// restart makes a record pending, as sent now.
-func (rs *records) restart(c *chunk, i uint, now time.Duration) {
+// pending is the entry of a record that is sent now.
+func (rs *records) pending(c *chunk, i uint, now time.Duration) record {
 	after := now.Microseconds() - c.bases[i/groupSize]
-	c.records[i] = record{sent: uint32(min(after, lateSend))}
 	if after >= lateSend {
 		spill(&rs.lateSends, c.first+int64(i), now.Microseconds())
 	}
+	return record{sent: uint32(min(after, lateSend))}
 }
 
 func (rs *records) finish(c *chunk, i uint, outcome Outcome, now time.Duration) {
