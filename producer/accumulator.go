@@ -47,11 +47,9 @@ func (p *RawProducer) append(c *Call) {
 			pt = s.topic.partition(s.partition)
 		}
 
-		if s.joinsFirst && (p.txn.transactional || p.txn.err != nil) {
-			if p.addToTransaction(c, pt); c.stage != appending {
-				p.unreserve(s)
-				return
-			}
+		if (s.checksFirst || !p.preset.guardsTransactions) && p.checksTransaction() && !p.transactionAllows(c, pt) {
+			p.unreserve(s)
+			return
 		}
 
 		b := pt.queue.back()
@@ -135,8 +133,8 @@ func (p *RawProducer) appendTo(c *Call, b *batch, byBytes bool) {
 	if byBytes {
 		p.countSticky(s.topic, b.size-before)
 	}
-	if p.txn.transactional || p.txn.err != nil {
-		p.addToTransaction(c, pt)
+	if p.checksTransaction() && p.transactionAllows(c, pt) && pt.membership == outside {
+		p.addToTransaction(pt)
 	}
 	switch {
 	case len(b.records) == 1:

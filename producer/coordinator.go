@@ -143,11 +143,8 @@ func (t *transactionManager) needsCoordinator() bool {
 func (p *RawProducer) abandonUndrained() {
 	t := &p.txn
 	err := t.err
-	if err == nil {
-		err = t.abortCause
-	}
-	if err == nil {
-		err = ErrTransactionAborted.withMessage("Failing batch since transaction was aborted")
+	if err == nil { // the abort has cleared whatever error led to it
+		err = p.preset.named(ErrTransactionAborted.withMessage("Failing batch since transaction was aborted"))
 	}
 	before := p.sender.finished.Len()
 	p.abandonAll(err, event.FailedTransaction, true)

@@ -22,7 +22,7 @@ type caller struct {
 func newCaller() *caller {
 	c := &caller{woken: make(chan struct{}, 1)}
 	c.Wake = func() { signal(c.woken) }
-	c.send.joinsFirst, c.flush.throughSplits = true, true
+	c.send.checksFirst, c.flush.throughSplits = true, true
 	return c
 }
 

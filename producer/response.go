@@ -60,7 +60,7 @@ func (p *RawProducer) settleAll(n *node, req *request, a *answer) {
 
 // settle decides between success, a split, a retry and failure.
 func (p *RawProducer) settle(n *node, req *request, b *batch, a *answer) {
-	pt, code := b.partition, wire.ErrorCode(a.ErrorCode)
+	pt, code := b.partition, p.preset.read(wire.ErrorCode(a.ErrorCode))
 	b.inFlight, b.lastCode = false, code
 	pt.inFlight--
 	pt.muted = false
@@ -78,6 +78,10 @@ func (p *RawProducer) settle(n *node, req *request, b *batch, a *answer) {
 		p.reject(b, a, event.FailedExpired)
 	case b.attempts >= int(p.cfg.Retries) && (code.Retriable() || isSequenceError(code)):
 		p.reject(b, a, event.FailedNoRetriesLeft)
+	case code.Retriable() && p.disowned(b):
+		err := ErrOutOfOrderSequence.withMessage("Attempted to retry sending a batch but the producer id changed from %d to %d "+
+			"in the mean time. This batch will be dropped.", b.header.ProducerID, p.txn.producer.id)
+		p.fail(b, outcome{err: err}, event.FailedNotRetriable, false)
 	case b.attempts >= int(p.cfg.Retries) || !p.mayRetry(b, a):
 		p.reject(b, a, event.FailedNotRetriable)
 	default:
@@ -117,7 +121,7 @@ func (p *RawProducer) retry(n *node, req *request, b *batch) {
 
 // reject fails a batch with the error that it was answered with.
 func (p *RawProducer) reject(b *batch, a *answer, why Reason) {
-	code, message := wire.ErrorCode(a.ErrorCode), ""
+	code, message := b.lastCode, ""
 	switch {
 	case code == wire.TopicAuthorizationFailed:
 		message = "Not authorized to access topics: [" + b.partition.topic.name + "]"
@@ -126,7 +130,7 @@ func (p *RawProducer) reject(b *batch, a *answer, why Reason) {
 	case a.ErrorMessage != nil:
 		message = *a.ErrorMessage
 	}
-	out := outcome{err: errorFor(code, message)}
+	out := outcome{err: p.preset.named(errorFor(code, message))}
 	for _, bad := range a.ErrorRecords {
 		err := out.err
 		if bad.ErrorMessage != nil {

@@ -37,8 +37,8 @@ type sendState struct {
 	failure *Error
 	thrown  bool
 
-	// Java looks at the transaction after the append. With joinsFirst, a send that fails has queued nothing.
-	joinsFirst bool
+	// Java looks at the transaction after the append. With checksFirst, a send that fails has queued nothing.
+	checksFirst bool
 }
 
 // Send is Java's send: it queues the record, or fails it. The id comes back in the record's

@@ -103,3 +103,11 @@ func TestCloseFailsWhatIsLeftAtItsTimeout(t *testing.T) {
 	r.wantError(r.errs[0], "KafkaException: Producer is closed forcefully.")
 	r.wantError(r.sendRecord(Record{Topic: "t"}), "IllegalStateException: Cannot perform operation after producer has been closed")
 }
+
+func TestOldClientHasItsOwnNamesForErrors(t *testing.T) {
+	r := warmRigOf(t, V23, "retries=0")
+	r.send(1, 1)
+	r.answer(wire.InvalidRecord)
+	r.answer(wire.NotLeaderOrFollower)
+	r.wantResults("0 UnknownServerException", "1 NotLeaderForPartitionException")
+}

@@ -124,12 +124,17 @@ func isSequenceError(code wire.ErrorCode) bool {
 	return code == wire.OutOfOrderSequenceNumber || code == wire.UnknownProducerID
 }
 
+// disowned reports whether a client that cannot bump its epoch has given up the batch's producer id.
+func (p *RawProducer) disowned(b *batch) bool {
+	return !p.preset.bumpsEpoch && b.hasSequence() && b.producerID() != p.txn.producer
+}
+
 // mayRetry decides whether an error allows another attempt, and orders the epoch bump that it may need.
 func (p *RawProducer) mayRetry(b *batch, a *answer) bool {
-	t, pt, code := &p.txn, b.partition, wire.ErrorCode(a.ErrorCode)
+	t, pt, code := &p.txn, b.partition, b.lastCode
 	switch {
-	case t.idempotent && !p.preset.bumpsEpoch && b.producerID() != t.producer:
-		return false // its producer id has been given up
+	case p.disowned(b):
+		return false
 	case !t.idempotent || !isSequenceError(code):
 		return code.Retriable()
 	}
@@ -165,8 +170,7 @@ func (p *RawProducer) mendSequence(b *batch, err *Error, unwritten bool) {
 	t, pt := &p.txn, b.partition
 	outOfOrder := err.is(wire.OutOfOrderSequenceNumber) || err.is(wire.UnknownProducerID)
 	switch {
-	case t.state == fatalError || !b.hasSequence():
-	case !p.preset.bumpsEpoch && b.producerID() != t.producer:
+	case t.state == fatalError || !b.hasSequence() || p.disowned(b):
 	case !t.transactional && (outOfOrder || (unwritten && p.preset.bumpsEpoch)):
 		p.requestBump(pt, event.BumpSequenceGap)
 	case unwritten:

@@ -90,3 +90,12 @@ func TestLastEpochCostsTheProducerID(t *testing.T) {
 		t.Errorf("the retry has %+v", h)
 	}
 }
+
+func TestOldClientCannotRetryUnderAnIDItGaveUp(t *testing.T) {
+	r := warmRigOf(t, V23, "enable.idempotence=true")
+	r.send(1, 1)
+	r.producerID.id++
+	r.answer(wire.OutOfOrderSequenceNumber)
+	r.answer(wire.NotEnoughReplicas)
+	r.wantResults("0 OutOfOrderSequenceException", "1 OutOfOrderSequenceException")
+}

@@ -22,11 +22,10 @@ type transactionManager struct {
 	renumbering []*partition
 	bumpCause   Reason // zero unless a local bump is owed
 
-	members    []*partition // at any stage of joining the transaction
-	joining    int          // of those, the ones that no request has named yet
-	begun      bool         // at the coordinator
-	needsBump  bool         // once the transaction has been aborted
-	abortCause *Error
+	members   []*partition // at any stage of joining the transaction
+	joining   int          // of those, the ones that no request has named yet
+	begun     bool         // at the coordinator
+	needsBump bool         // once the transaction has been aborted
 
 	result *txnResult // of the call that the application must see to its end
 	coordinatorClient
@@ -93,18 +92,26 @@ func (p *RawProducer) moveTo(state txnState, err *Error) {
 	}
 }
 
-func (t *transactionManager) errTransition(to txnState) *Error {
-	prefix := ""
+func (p *RawProducer) errTransition(to txnState) *Error {
+	t, exception, prefix := &p.txn, ErrKafka, ""
+	if p.preset.guardsTransactions {
+		exception = ErrIllegalState
+	}
 	if t.transactional {
 		prefix = "TransactionalId " + *t.id + ": "
 	}
-	return ErrIllegalState.withMessage("%sInvalid transition attempted from state %s to state %s", prefix, t.state, to)
+	return exception.withMessage("%sInvalid transition attempted from state %s to state %s", prefix, t.state, to)
 }
 
 // errState is what a call gets in either error state, or nil.
-func (t *transactionManager) errState() *Error {
+func (p *RawProducer) errState() *Error {
+	t := &p.txn
 	if t.err == nil {
 		return nil
+	}
+	wrapped := ErrKafka.withMessage("Cannot execute transactional method because we are in an error state").causedBy(t.err)
+	if !p.preset.namesFencing {
+		return wrapped
 	}
 	id := "null"
 	if t.transactional {
@@ -120,7 +127,7 @@ func (t *transactionManager) errState() *Error {
 		return ErrIllegalState.withMessage("%s cannot execute transactional method because of previous invalid state transition attempt", who).
 			causedBy(t.err)
 	}
-	return ErrKafka.withMessage("Cannot execute transactional method because we are in an error state").causedBy(t.err)
+	return wrapped
 }
 
 // errUnfinishedCall refuses a call while another one has not been seen to its end.
@@ -132,31 +139,45 @@ func (t *transactionManager) errUnfinishedCall(call string) *Error {
 		call, t.result.call)
 }
 
-// addToTransaction comes after the append, as in Java: a send that fails here has still queued its record.
-func (p *RawProducer) addToTransaction(c *Call, pt *partition) {
+// checksTransaction reports whether a send must ask transactionAllows. Older clients let an
+// idempotent producer queue records after a fatal error, for the sender to fail.
+func (p *RawProducer) checksTransaction() bool {
+	return p.txn.transactional || (p.txn.err != nil && p.preset.guardsTransactions)
+}
+
+// transactionAllows fails a send that is out of turn. Newer clients ask only after the append, so
+// such a send has still queued its record.
+func (p *RawProducer) transactionAllows(c *Call, pt *partition) bool {
 	t := &p.txn
-	err := t.errState()
+	var err *Error
 	switch {
-	case err != nil:
-	case t.result != nil:
+	case t.err != nil && p.preset.guardsTransactions:
+		err = p.errState()
+	case t.err != nil:
+		err = ErrKafka.withMessage("Cannot perform send because at least one previous transactional or idempotent request has failed with errors.").
+			causedBy(t.err)
+	case t.result != nil && p.preset.guardsTransactions:
 		err = t.errUnfinishedCall(callSend)
 	case t.producer == noProducerID:
 		err = ErrIllegalState.withMessage("Cannot add partition %s to transaction before completing a call to initTransactions", pt)
 	case t.state != transactionOpen:
 		err = ErrIllegalState.withMessage("Cannot add partition %s to transaction while in state  %s", pt, t.state)
 	default:
-		if pt.membership == outside {
-			pt.membership, t.members = toBeAdded, append(t.members, pt)
-			t.joining++
-			p.wakeSender()
-		}
-		return
+		return true
 	}
 	if err.is(wire.ProducerFenced) || err.is(wire.InvalidProducerEpoch) {
 		p.refuse(c, err)
 	} else {
 		p.throw(c, err)
 	}
+	p.wakeSender()
+	return false
+}
+
+func (p *RawProducer) addToTransaction(pt *partition) {
+	t := &p.txn
+	pt.membership, t.members = toBeAdded, append(t.members, pt)
+	t.joining++
 	p.wakeSender()
 }
 
@@ -165,11 +186,12 @@ func (p *RawProducer) transactionSawFailure(err *Error, byCaller bool) {
 	t := &p.txn
 	fatal := []wire.ErrorCode{wire.ClusterAuthorizationFailed, wire.TransactionalIDAuthorizationFailed, wire.ProducerFenced, wire.UnsupportedVersion}
 	switch {
-	case !t.idempotent || t.state == fatalError:
+	case !t.idempotent || t.state == fatalError || (byCaller && !p.preset.guardsTransactions):
 	case slices.ContainsFunc(fatal, err.is):
 		p.becomeFatal(err)
 	case t.transactional:
-		if p.becomeAbortable(err, byCaller) && p.preset.bumpsEpoch && t.result == nil {
+		// The failure that ends a commit keeps the epoch, but any that follows it does not.
+		if ending := t.ending(); p.becomeAbortable(err, byCaller) && p.preset.bumpsEpoch && !ending {
 			t.needsBump = true
 		}
 	}
@@ -185,7 +207,7 @@ func (p *RawProducer) becomeAbortable(err *Error, byCaller bool) bool {
 		return true
 	case uninitialized, betweenTransactions:
 		if !byCaller {
-			p.becomeFatal(t.errTransition(abortableError))
+			p.becomeFatal(p.errTransition(abortableError))
 		}
 	}
 	return false
@@ -230,6 +252,9 @@ func (p *RawProducer) AbortTransaction(now time.Duration, c *Call) (done bool) {
 func (p *RawProducer) transactionCall(now time.Duration, c *Call, name string, to txnState, from ...txnState) bool {
 	t := &p.txn
 	p.begin(now, c, name, awaitingTransaction)
+	if !p.preset.guardsTransactions && t.result != nil && t.result.done {
+		t.result = nil // so a call that timed out and then succeeded cannot be repeated (KAFKA-13412)
+	}
 	var err *Error
 	switch {
 	case !t.idempotent:
@@ -240,14 +265,14 @@ func (p *RawProducer) transactionCall(now time.Duration, c *Call, name string, t
 	case !t.transactional:
 		err = ErrIllegalState.withMessage("Transactional method invoked on a non-transactional producer.")
 	case t.result != nil && t.result.call == name: // the same call again, after a timeout
-	case t.result != nil:
+	case t.result != nil && p.preset.guardsTransactions:
 		err = t.errUnfinishedCall(name)
 	case slices.Contains(from, t.state):
 		p.startTransition(name, to)
 	case t.err != nil:
-		err = t.errState()
+		err = p.errState()
 	default:
-		err = t.errTransition(to)
+		err = p.errTransition(to)
 	}
 	if err != nil || to == transactionOpen {
 		p.finish(c, err)
@@ -265,7 +290,6 @@ func (p *RawProducer) startTransition(call string, to txnState) {
 	if to != transactionOpen {
 		t.result = &txnResult{call: call}
 	}
-	t.abortCause = t.err
 	p.moveTo(to, nil)
 	switch to {
 	case initializing:
@@ -275,10 +299,6 @@ func (p *RawProducer) startTransition(call string, to txnState) {
 	case aborting:
 		t.forget(toBeAdded)
 		t.want(endTxn)
-		// The coordinator no longer knows the producer, so there is nothing to end.
-		if t.abortCause != nil && t.abortCause.is(wire.InvalidProducerIDMapping) {
-			t.begun = false
-		}
 	}
 }
 

@@ -141,3 +141,66 @@ func TestRefusedInitCanBeRepeated(t *testing.T) {
 	}
 	r.mustDo(r.p.InitTransactions)
 }
+
+func TestUndrainedBatchesGetTheErrorOnlyIfTheSenderSeesItFirst(t *testing.T) {
+	for wait, want := range map[time.Duration]string{0: "0 TransactionAbortedException", 2 * time.Second: "0 RecordTooLargeException"} {
+		r := openTransaction(t, "linger.ms=1000 max.request.size=500")
+		_ = r.sendRecord(Record{Topic: "t", Value: make([]byte, 600)})
+		r.run(wait)
+		r.mustDo(r.p.AbortTransaction)
+		r.wantResults("1 RecordTooLargeException", want)
+	}
+}
+
+func TestSecondFailureDuringTheCommitCostsTheEpoch(t *testing.T) {
+	r := openTransaction(t, "")
+	r.send(1)
+	r.p.CommitTransaction(r.now, &r.call)
+	r.answer(wire.InvalidRecord)
+	r.answer(wire.InvalidRecord)
+	_ = r.finish(false)
+	r.mustDo(r.p.AbortTransaction)
+	r.wantCoordinatorRequests("EndTxn InitProducerId")
+}
+
+func TestAbortEndsWhatTheCoordinatorRefusedToCommit(t *testing.T) {
+	r := openTransaction(t, "")
+	r.answer(wire.NoError)
+	r.refusals[kmsg.EndTxn] = []wire.ErrorCode{wire.InvalidProducerIDMapping}
+	_ = r.do(r.p.CommitTransaction)
+	r.mustDo(r.p.AbortTransaction)
+	r.wantCoordinatorRequests("EndTxn EndTxn InitProducerId")
+}
+
+func TestOldClientsGuardTransactionsLess(t *testing.T) {
+	for _, version := range []Version{V23, V28} {
+		r := warmRigOf(t, version, "transactional.id=tx max.request.size=500 max.block.ms=500")
+		r.mustDo(r.p.InitTransactions)
+		r.wantError(r.do(r.p.CommitTransaction),
+			"KafkaException: TransactionalId tx: Invalid transition attempted from state READY to state COMMITTING_TRANSACTION")
+		if err := r.sendRecord(Record{Topic: "t"}); ExceptionName(err) != "IllegalStateException" {
+			t.Fatalf("%s: a send outside a transaction threw %v", version, err)
+		}
+
+		// That send queued nothing, and one that is too large does not spoil the transaction.
+		r.mustDo(r.p.BeginTransaction)
+		r.send(600, 1)
+		r.wantHeld("0:0+1")
+		if err := r.do(r.p.CommitTransaction); ExceptionName(err) != "TimeoutException" {
+			t.Fatalf("%s: commit threw %v", version, err)
+		}
+		r.answer(wire.NoError)
+		r.mustDo(r.p.BeginTransaction)
+	}
+}
+
+func TestOldEpochIsFatalToTheOldestClient(t *testing.T) {
+	r := warmRigOf(t, V23, "transactional.id=tx")
+	r.mustDo(r.p.InitTransactions, r.p.BeginTransaction)
+	r.send(1)
+	r.answer(wire.InvalidProducerEpoch)
+	r.wantError(r.sendRecord(Record{Topic: "t"}),
+		"KafkaException: Cannot perform send because at least one previous transactional or idempotent request has failed with errors.")
+	r.wantError(r.do(r.p.AbortTransaction), "KafkaException: Cannot execute transactional method because we are in an error state")
+	r.wantResults("0 ProducerFencedException")
+}
