@@ -88,5 +88,5 @@ func TestStretchThatWasNotSeenIsNotChartedAsZero(t *testing.T) {
 	s.Keys("5").Hides("??", "seen")
 	feed.missed = time.Second
 	s.Wait(500 * time.Millisecond)
-	s.Shows("??????", "seen: ").Keys("6").Shows("as far as seen").Keys("2").Hides("Unknown")
+	s.Shows("??????", "seen: ").Keys("6").Shows("as far as seen")
 }

@@ -153,21 +153,43 @@ func readPlaces(w *sim.World, row *partitionRow, column int, from int64, n int) 
 }
 
 // extent is the furthest offset that any replica has reached, and the first place at which records
-// were removed or duplicated. Its offset is -1 if there is none, and its broker 0 if all share it.
+// were duplicated, were removed, or will be. Its offset is -1 if there is none, and its broker 0 if
+// all share it.
 func extent(w *sim.World, row *partitionRow, copies []int64) (end, damage int64, at int32) {
 	if damage = -1; len(copies) > 0 {
 		damage = copies[0]
 	}
+	note := func(offset int64, id int32) {
+		if damage < 0 || offset < damage {
+			damage, at = offset, id
+		}
+	}
+	leader, led := w.Cluster().Log(row.Topic, row.Index, row.view.Leader)
 	for _, r := range row.view.Replicas {
 		log, _ := w.Cluster().Log(row.Topic, row.Index, r.Broker)
 		end = max(end, r.End)
 		for _, cut := range log.Cuts() {
-			if end = max(end, cut.End); damage < 0 || cut.Start < damage {
-				damage, at = cut.Start, r.Broker
-			}
+			end = max(end, cut.End)
+			note(cut.Start, r.Broker)
+		}
+		if from := divergence(log, leader); led && from < log.End {
+			note(from, r.Broker)
 		}
 	}
 	return end, damage, at
+}
+
+// divergence is where the leader's log leaves the last epoch of a replica's. What the replica has
+// beyond that, it will have to remove.
+func divergence(log, leader broker.Log) int64 {
+	if own := log.Epochs(); len(own) > 0 {
+		for _, e := range leader.Epochs() {
+			if e.LeaderEpoch > own[len(own)-1].LeaderEpoch {
+				return e.Start
+			}
+		}
+	}
+	return leader.End
 }
 
 // landmarks lists in order the offsets at which an epoch, a truncation or a run of duplicates

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,15 +23,16 @@ const leastColumn = 17
 // replicas shows one partition's logs side by side, an offset to a line.
 type replicas struct {
 	run
-	of     *partitions
-	list   widget.List
-	broker int32 // whose column has the cursor; the leader's if it has none
-	page   int   // the offsets in sight
-	moved  bool  // by the user
+	of      *partitions
+	list    widget.List
+	broker  int32 // whose column the user has put the cursor in
+	damaged int32 // or else it is in this one's, or else in the leader's
+	page    int   // the offsets in sight
+	moved   bool  // by the user
 }
 
 func (p *replicas) startOver() {
-	p.list, p.broker, p.moved = widget.List{Follow: true, Tail: true}, 0, false
+	*p = replicas{run: p.run, of: p.of, list: widget.List{Follow: true, Tail: true}}
 	p.list.Moved = func(int) { p.moved, p.of.picked = true, true }
 	p.list.Open = func(int) { p.openBatch() }
 }
@@ -59,7 +59,7 @@ func (p *replicas) Title() (string, canvas.Line) {
 
 // column is the index of the replica that has the cursor.
 func (p *replicas) column(v *broker.PartitionView) int {
-	for _, id := range []int32{p.broker, v.Leader} {
+	for _, id := range []int32{p.broker, p.damaged, v.Leader} {
 		if i := slices.IndexFunc(v.Replicas, func(r broker.ReplicaView) bool { return r.Broker == id }); i >= 0 {
 			return i
 		}
@@ -159,11 +159,13 @@ func (p *replicas) drawLogs(c canvas.Canvas, w *sim.World, row *partitionRow) {
 	heads, c := c.Top(3)
 	p.page = c.H
 	end, damage, damaged := extent(w, row, p.of.copies.offsets[row.Partition])
-	// Once the run is over, what went wrong matters more than how the logs end.
+	// While the run stands still, what went wrong matters more than how the logs end.
 	if !p.moved {
-		if p.list.Follow = damage < 0 || !p.shell.Player.Ended(); !p.list.Follow {
+		if p.list.Follow = damage < 0 || p.shell.Player.Moving(); !p.list.Follow {
 			p.list.Place(int(damage), p.page)
-			p.broker = cmp.Or(p.broker, damaged)
+			p.damaged = damaged
+		} else {
+			p.damaged = 0
 		}
 	}
 	v, selected := row.view, p.column(row.view)

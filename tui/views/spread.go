@@ -9,6 +9,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
 	"github.com/kafkasim/kafkasim/tui/keys"
@@ -133,6 +134,8 @@ type share struct {
 	*figures
 	table widget.Table
 	rows  []shareRow
+	of    *sim.Snapshot // that the rows were made from
+	from  *history.Series
 }
 
 type shareRow struct {
@@ -145,6 +148,10 @@ func (p *share) Name() string { return "share" }
 // gather lists the partitions in use, also those that have got nothing.
 func (p *share) gather() []shareRow {
 	series, rows := p.series(), p.rows[:0]
+	if p.of == p.snapshot() && p.from == series {
+		return p.rows
+	}
+	p.of, p.from = p.snapshot(), series
 	listed := make(map[history.Partition]bool, len(p.rows))
 	add := func(at history.Partition, leader int32) {
 		if !listed[at] {
@@ -172,7 +179,7 @@ func (p *share) gather() []shareRow {
 }
 
 func (p *share) totals() (sum, most int64) {
-	for _, row := range p.rows {
+	for _, row := range p.gather() {
 		sum, most = sum+row.Acked, max(most, row.Acked)
 	}
 	return sum, most

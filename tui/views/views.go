@@ -20,14 +20,30 @@ import (
 // wide is the width from which panels that share a view stand side by side.
 const wide = 120
 
+// roomy lays panels out only if the view has the height for all of them to be of use. Under a
+// lesson in a small window, the panel that has the focus takes the room.
+func roomy(view ui.View) ui.View {
+	const leastHeight = 19
+	layout := view.Layout
+	view.Layout = func(c canvas.Canvas) []canvas.Canvas {
+		if c.H < leastHeight {
+			return make([]canvas.Canvas, len(view.Panels))
+		}
+		return layout(c)
+	}
+	return view
+}
+
 // Install adds the views and the inspectors to a shell.
 func Install(s *ui.Shell) {
 	past := &history.History{}
 	s.Player.Watch(event.BatchKinds(), func() { past.Reset(len(s.Player.Scenario().Producers)) }, past.See)
 	s.Player.WatchFirst(history.RecordEvents, event.RecordKinds(), func() {}, past.See)
 	r := run{s, past, inspect.New(s, past)}
-	for _, view := range []func(run) ui.View{threadsView, sequenceView, logsView, chartsView, spreadView, eventsView, configView} {
-		s.AddView(view(r))
+	for _, view := range []ui.View{
+		roomy(threadsView(r)), sequenceView(r), logsView(r), roomy(chartsView(r)), roomy(spreadView(r)), eventsView(r), roomy(configView(r)),
+	} {
+		s.AddView(view)
 	}
 }
 

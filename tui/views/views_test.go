@@ -58,7 +58,7 @@ func TestDiagramDrawsBootstrapConnectionsToTheirBroker(t *testing.T) {
 }
 
 func TestLogsMarkWhatWasLost(t *testing.T) {
-	s := open(t, "lost-acks-1").At(11*time.Second).Keys("4").Shows("b1 ✗ crashed", "#148 e0 LOST")
+	s := open(t, "lost-acks-1").At(11*time.Second).Keys("4").Shows("b1 ✗ crashed", "#98 e0 LOST", "the leader does not have it")
 	s.Keys("end").Shows("✂#98 LOST", "#98 was acknowledged and is lost").Golden("logs-lost")
 	if sel := s.Selection(); sel.Subject != ui.Record || sel.Record != 98 {
 		t.Errorf("the lost record is not selected: %+v", sel)
@@ -172,6 +172,12 @@ func TestLargeClusterPutsTheTroubledFirst(t *testing.T) {
 	s.Keys("3").Shows("b17 crashed", "3 of 30 brokers").Golden("large-sequence").Keys("l").Hides("b17 crashed")
 	s.Keys("4").Shows("b17 ✗ crashed").Golden("large-logs")
 	s.Keys("6").Golden("large-spread")
+}
+
+func TestShortWindowGivesItsRoomToTheFocusedPanel(t *testing.T) {
+	s := open(t, "leader-change").At(retried).Resize(80, 17)
+	s.Point("buffer")
+	s.Shows("Buffer").Hides("Latency").Keys("6").Shows("orders-2").Hides("p50").Keys("p").Shows("p50")
 }
 
 func TestEveryPanelCanBePointedAtAndFillsAnySize(t *testing.T) {
