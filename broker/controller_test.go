@@ -137,6 +137,17 @@ func TestTheControllerRefusesImpossibleTopics(t *testing.T) {
 	}
 }
 
+func TestOnlyClientsAreHeldToKafkasAlphabetForTopics(t *testing.T) {
+	const name = "[red]订单"
+	w := newWorld(t)
+	c := w.connect(1)
+	create := &kmsg.CreateTopicsRequest{Version: 7, Topics: []kmsg.CreateTopicsRequestTopic{{Topic: name, NumPartitions: 1, ReplicationFactor: 1}}}
+	equal(t, "CreateTopics", wire.ErrorCode(ask[*kmsg.CreateTopicsResponse](c, create).Topics[0].ErrorCode), wire.InvalidTopicException)
+	w.must(w.CreateTopic(Topic{Name: name, Partitions: 1, Replication: 1}))
+	w.settle()
+	equal(t, "its partitions in metadata", len(c.metadata(name).Topics[0].Partitions), 1)
+}
+
 func TestConfigReportsEveryMistake(t *testing.T) {
 	c, err := ParseConfig(map[string]string{"min.insync.replicas": " 2 ", "auto.create.topics.enable": "FALSE", "num.partitions": "1.5", "nonsense": "1"})
 	equal(t, "the good ones", c.Topic.MinInSyncReplicas == 2 && !c.AutoCreateTopics, true)

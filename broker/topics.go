@@ -32,27 +32,24 @@ func refuse(code wire.ErrorCode, format string, args ...any) error {
 	return &refusal{code, fmt.Sprintf(format, args...)}
 }
 
-// CheckTopicName reports why Kafka would not take the name for a topic, if it would not.
-func CheckTopicName(name string) error {
+// checkTopicName reports why a client may not create a topic of that name, if it may not.
+func checkTopicName(name string) error {
 	const maxLength = 249
 	illegal := func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("._-", r)
 	}
-	switch {
-	case name == "" || name == "." || name == ".." || len(name) > maxLength || strings.ContainsFunc(name, illegal):
+	if name == "" || name == "." || name == ".." || len(name) > maxLength || strings.ContainsFunc(name, illegal) {
 		return refuse(wire.InvalidTopicException, "a topic's name is 1 to %d ASCII letters, digits, dots, underscores and hyphens", maxLength)
-	case name == stateLogName:
-		return refuse(wire.InvalidTopicException, "%s is an internal topic", name)
 	}
 	return nil
 }
 
-// CreateTopic creates a topic.
+// CreateTopic creates a topic. Unlike a client, the caller is not held to Kafka's alphabet for names.
 func (c *Cluster) CreateTopic(t Topic) error { return c.controller.createTopic(t, 0, false) }
 
 func (k *controller) createTopic(spec Topic, why event.Reason, dryRun bool) error {
-	if err := CheckTopicName(spec.Name); err != nil {
-		return err
+	if spec.Name == stateLogName {
+		return refuse(wire.InvalidTopicException, "%s is an internal topic", spec.Name)
 	}
 	if k.metadata.topic(spec.Name, latest) != nil {
 		return refuse(wire.TopicAlreadyExists, "topic %s exists already", spec.Name)
