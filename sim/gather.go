@@ -3,7 +3,6 @@ package sim
 import (
 	"encoding/binary"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -17,15 +16,13 @@ import (
 
 // Bounds on the detail of a snapshot.
 const (
-	maxThreadViews   = 16
-	maxMessageViews  = 256
-	framesPerStream  = 8
-	messagesPerRoute = 4
+	maxThreadViews  = 16
+	framesPerStream = 8
 )
 
 // Snapshot gathers the state of the run. It changes nothing in the run.
 func (w *World) Snapshot() *Snapshot {
-	s := &Snapshot{Now: w.Now(), Phase: w.Phase(), Counters: w.Counters(), Messages: w.messageViews()}
+	s := &Snapshot{Now: w.Now(), Phase: w.Phase(), Counters: w.Counters()}
 	if w.cluster != nil {
 		s.Cluster = new(w.cluster.View())
 	}
@@ -199,25 +196,4 @@ func (w *World) FrameBytes(id uint64) []byte {
 		}
 	}
 	return nil
-}
-
-func (w *World) messageViews() (views []Message) {
-	for from, m := range w.machines {
-		for to, route := range m.routes {
-			if route == nil || from == to {
-				continue
-			}
-			for p := range route.Parcels(messagesPerRoute) {
-				if len(views) == maxMessageViews {
-					return views
-				}
-				kind := "reset"
-				if message := p.Message.message; message != nil {
-					kind = reflect.Indirect(reflect.ValueOf(message)).Type().Name()
-				}
-				views = append(views, Message{int32(from), int32(to), kind, p.Size, p.SentAt, p.ArrivesAt})
-			}
-		}
-	}
-	return views
 }

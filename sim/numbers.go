@@ -82,5 +82,5 @@ func (d *decimal) increment() {
 		digits[i] = '0'
 	}
 	digits[0] = '1'
-	*d = append(digits, '0')
+	*d = append(*d, '0')
 }

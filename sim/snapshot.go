@@ -13,12 +13,11 @@ type Snapshot struct {
 	Phase    Phase
 	Counters Counters
 	// Unseen is how long after the snapshot before this one a live feed had to drop events.
-	Unseen   time.Duration
-	Cluster  *broker.View // nil when the cluster is a real one
-	Apps     []AppView    // in the scenario's order
-	Frames   []Frame      // on the wire or waiting in a socket buffer; at most a few for each connection
-	Messages []Message    // between brokers and the controller; at most maxMessageViews
-	Faults   []Fault      // in force now
+	Unseen  time.Duration
+	Cluster *broker.View // nil when the cluster is a real one
+	Apps    []AppView    // in the scenario's order
+	Frames  []Frame      // on the wire or waiting in a socket buffer; at most a few for each connection
+	Faults  []Fault      // in force now
 }
 
 // Phase is how far a run has come.
@@ -109,15 +108,6 @@ type Frame struct {
 	Bytes       int
 	SentAt      time.Duration
 	ArrivesAt   time.Duration // Never while a cut holds it; past while it waits to be read
-}
-
-// Message is replication or controller traffic on its way. Node 0 is the controller.
-type Message struct {
-	From, To  int32
-	Kind      string
-	Bytes     int
-	SentAt    time.Duration
-	ArrivesAt time.Duration // Never while a cut holds it
 }
 
 // Fault is an entry of the timeline that has fired.

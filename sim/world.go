@@ -171,7 +171,7 @@ func (w *World) RunUntil(ctx context.Context, t time.Duration) error {
 	return nil
 }
 
-// Interrupt, called by a watcher, makes RunUntil return once the current instant is played out.
+// Interrupt is for watchers: it makes RunUntil return once the current instant is played out.
 func (w *World) Interrupt() { w.clock.SetHorizon(w.Now()) }
 
 // Watch calls see for each later event of the given kinds, until stop is called. The watcher may

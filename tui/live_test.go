@@ -26,7 +26,7 @@ func (f steppedFeed) Poll(see func(*sim.Event)) *sim.Snapshot {
 	_ = f.RunUntil(context.Background(), f.Now()+ui.FrameInterval)
 	s := f.Snapshot()
 	if f.real {
-		s.Cluster, s.Frames, s.Messages = nil, nil, nil
+		s.Cluster, s.Frames = nil, nil
 	}
 	return s
 }

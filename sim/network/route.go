@@ -1,7 +1,6 @@
 package network
 
 import (
-	"iter"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/fifo"
@@ -12,9 +11,7 @@ import (
 // Parcel is a message on its way.
 type Parcel[M any] struct {
 	Message   M
-	Size      int
-	SentAt    time.Duration
-	ArrivesAt time.Duration
+	arrivesAt time.Duration
 	Held      bool // a cut has delayed it
 }
 
@@ -45,11 +42,11 @@ func (r *Route[M]) Send(m M, size int) {
 		at = r.net.transmit(r.path, size, size <= packetSize)
 	}
 	if n := r.parcels.Len(); n > 0 {
-		at = max(at, r.parcels.At(n-1).ArrivesAt)
+		at = max(at, r.parcels.At(n-1).arrivesAt)
 	} else {
 		r.net.clock.Set(&r.timer, at)
 	}
-	r.parcels.Push(Parcel[M]{Message: m, Size: size, SentAt: now, ArrivesAt: at})
+	r.parcels.Push(Parcel[M]{Message: m, arrivesAt: at})
 }
 
 func (r *Route[M]) arrive() {
@@ -59,7 +56,7 @@ func (r *Route[M]) arrive() {
 	}
 	p := r.parcels.Pop()
 	if r.parcels.Len() > 0 {
-		r.net.clock.Set(&r.timer, r.parcels.At(0).ArrivesAt)
+		r.net.clock.Set(&r.timer, r.parcels.At(0).arrivesAt)
 	}
 	r.deliver(p)
 }
@@ -68,22 +65,7 @@ func (r *Route[M]) resume() {
 	at := timing.Add(r.net.clock.Now(), r.path.delay())
 	for i := range r.parcels.Len() {
 		p := r.parcels.At(i)
-		p.ArrivesAt, p.Held = max(p.ArrivesAt, at), true
+		p.arrivesAt, p.Held = max(p.arrivesAt, at), true
 	}
-	r.net.clock.Set(&r.timer, r.parcels.At(0).ArrivesAt)
-}
-
-// Parcels yields the first few parcels that are on their way. One that a cut holds never arrives.
-func (r *Route[M]) Parcels(most int) iter.Seq[Parcel[M]] {
-	return func(yield func(Parcel[M]) bool) {
-		for i := range min(most, r.parcels.Len()) {
-			p := *r.parcels.At(i)
-			if r.path != nil && r.path.cut {
-				p.ArrivesAt = timing.Never
-			}
-			if !yield(p) {
-				return
-			}
-		}
-	}
+	r.net.clock.Set(&r.timer, r.parcels.At(0).arrivesAt)
 }

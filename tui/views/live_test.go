@@ -40,7 +40,7 @@ func (f *oneSide) Poll(see func(*sim.Event)) *sim.Snapshot {
 	if s.Unseen, f.missed = f.missed, 0; f.brokers {
 		s.Apps = nil
 	} else {
-		s.Cluster, s.Frames, s.Messages = nil, nil, nil
+		s.Cluster, s.Frames = nil, nil
 	}
 	return s
 }
