@@ -1,12 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -42,9 +42,6 @@ var refusers = map[event.Reason][]sim.ActionKind{
 
 var leaderMovers = []sim.ActionKind{sim.MoveLeader, sim.Reassign, sim.Stop, sim.Crash, sim.Pause, sim.RollingRestart}
 
-// feltLater are the faults that are done in an instant, and hurt only when the producer runs into them.
-var feltLater = []sim.ActionKind{sim.DeleteTopic, sim.ChangeAddress, sim.Error, sim.DropResponse}
-
 // maxBlamed is how many faults are named for one part.
 const maxBlamed = 3
 
@@ -52,27 +49,20 @@ const maxBlamed = 3
 func (t *tracker) blame(s span, from, to time.Duration) string {
 	var blamed []string
 	for _, f := range t.culprits(s, from, to) {
-		if words := faultWords(f); len(blamed) < maxBlamed && !slices.Contains(blamed, words) {
-			blamed, t.blamed[f] = append(blamed, words), true
+		if words := f.String(); len(blamed) < maxBlamed && !slices.Contains(blamed, words) {
+			blamed, t.blamed[words] = append(blamed, words), cmp.Or(t.blamed[words], f)
 		}
 	}
 	return strings.Join(blamed, "; ")
 }
 
-func faultWords(f *sim.Fault) string {
-	if f.Since == 0 {
-		return "from the start, " + f.Action.String()
-	}
-	return "at " + text.Duration(f.Since) + ", " + f.Action.String()
-}
-
-func (t *tracker) culprits(s span, from, to time.Duration) (found []*sim.Fault) {
+func (t *tracker) culprits(s span, from, to time.Duration) []*fault {
 	if s.blames == 0 {
 		return nil
 	}
 	if s.blames&blameRefusal != 0 && s.after != nil {
 		if f := t.refuser(s.after, from); f != nil {
-			return []*sim.Fault{f}
+			return []*fault{f}
 		}
 		// The attempt timed out or met too few replicas: what held it up is to blame.
 		s.blames, s.node, from = blameStall, s.after.node, s.after.sent
@@ -80,36 +70,29 @@ func (t *tracker) culprits(s span, from, to time.Duration) (found []*sim.Fault) 
 			s.blames = blameOutage
 		}
 	}
-	for i := range t.faults {
-		f := &t.faults[i]
-		lasting := f.Since < to && f.Until > from
-		if slices.Contains(feltLater, f.Action.Do) {
-			lasting = f.Since < to
-		}
-		if lasting && t.bearsOn(f, s, from, to) {
-			found = append(found, f)
-		}
-	}
-	return found
+	return slices.DeleteFunc(t.faults.during(from, to), func(f *fault) bool { return !t.bearsOn(f, s, from, to) })
 }
 
 // refuser is the latest fault that fits the way in which an attempt failed.
-func (t *tracker) refuser(a *attempt, by time.Duration) *sim.Fault {
-	for i := range slices.Backward(t.faults) {
-		f := &t.faults[i]
-		act := &f.Action
-		switch {
-		case f.Since > by || !slices.Contains(a.refused, act.Do):
-		case a.refusal == nil && act.Do != sim.DropResponse && t.reconnected(a.node, f.Since, a.sent):
-		case act.Partition != "" && act.Partition != t.place(), act.Topic != "" && act.Topic != t.topic:
-		case act.Broker == 0 || act.Broker == a.node:
-			return f
+func (t *tracker) refuser(a *attempt, by time.Duration) (latest *fault) {
+	for _, kind := range a.refused {
+		for _, f := range slices.Backward(t.faults.until(kind, by)) {
+			act := &f.Action
+			if a.refusal == nil && kind != sim.DropResponse && t.reconnected(a.node, f.Since, a.sent) {
+				break // it hit an earlier connection
+			}
+			if cmp.Or(act.Partition, t.place()) == t.place() && cmp.Or(act.Topic, t.topic) == t.topic && cmp.Or(act.Broker, a.node) == a.node {
+				if latest == nil || f.order > latest.order {
+					latest = f
+				}
+				break
+			}
 		}
 	}
-	return nil
+	return latest
 }
 
-func (t *tracker) bearsOn(f *sim.Fault, s span, from, to time.Duration) bool {
+func (t *tracker) bearsOn(f *fault, s span, from, to time.Duration) bool {
 	a, has := &f.Action, func(b blame) bool { return s.blames&b != 0 }
 	// A replica stops holding anybody up once it has left the ISR.
 	holdsUp := func(id int32) bool { return !t.cluster.leftISR(id, f.Since, from) }
@@ -130,20 +113,18 @@ func (t *tracker) bearsOn(f *sim.Fault, s span, from, to time.Duration) bool {
 		moved := len(a.Brokers) == 0 || slices.Contains(a.Brokers, s.node)
 		return moved && s.kind == Connection && !t.reconnected(s.node, f.Since, from)
 	case sim.DropIdle:
-		return has(blameLink) && s.kind != Connection && t.cluster.first(event.ConnectionForgotten, func(e *sim.Event) bool {
-			return e.Source == t.producer && isNode(e.Node) && e.At < to && !t.reconnected(e.Node, e.At, from)
+		return has(blameLink) && s.kind != Connection && t.cluster.first(event.ConnectionForgotten, f.Since, to, func(e *sim.Event) bool {
+			return e.Source == t.producer && isNode(e.Node) && !t.reconnected(e.Node, e.At, from)
 		}) != nil
 	case sim.Error, sim.DropResponse:
 		kind := map[sim.ActionKind]sim.EventKind{sim.Error: event.ErrorInjected, sim.DropResponse: event.ResponseDropped}[a.Do]
-		return (s.kind == Metadata || s.kind == Coordinator || s.kind == Connection) && t.cluster.first(kind, func(e *sim.Event) bool {
-			return e.Peer == t.producer && e.Source == event.BrokerName(a.Broker) && wire.APIName(e.API) == a.API && from <= e.At && e.At < to
+		return (s.kind == Metadata || s.kind == Coordinator || s.kind == Connection) && t.cluster.first(kind, from, to, func(e *sim.Event) bool {
+			return e.Peer == t.producer && e.Source == event.BrokerName(a.Broker) && wire.APIName(e.API) == a.API
 		}) != nil
 	case sim.Quota:
 		return has(blameQuota)
 	case sim.DeleteTopic:
-		return has(blameTopic|blameOutage) && a.Topic == t.topic && t.cluster.first(event.TopicCreated, func(e *sim.Event) bool {
-			return f.Since <= e.At && e.At <= from
-		}) == nil
+		return has(blameTopic|blameOutage) && a.Topic == t.topic && t.cluster.first(event.TopicCreated, f.Since, from, nil) == nil
 	case sim.Cut, sim.Latency:
 		for i, end := range a.Between {
 			switch other := a.Between[1-i]; {
@@ -163,8 +144,8 @@ func (t *tracker) bearsOn(f *sim.Fault, s span, from, to time.Duration) bool {
 
 // reconnected reports whether the producer got a new connection to a broker between two times.
 func (t *tracker) reconnected(broker int32, from, to time.Duration) bool {
-	return t.cluster.first(event.ConnectionReady, func(e *sim.Event) bool {
-		return e.Source == t.producer && e.Node == broker && from <= e.At && e.At <= to
+	return t.cluster.first(event.ConnectionReady, from, to, func(e *sim.Event) bool {
+		return e.Source == t.producer && e.Node == broker
 	}) != nil
 }
 

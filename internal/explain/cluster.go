@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -20,6 +21,7 @@ var clusterKinds = []sim.EventKind{
 // clusterHistory is what has happened to the record's partition and to the brokers.
 type clusterHistory struct {
 	events []*sim.Event
+	byKind map[sim.EventKind][]*sim.Event // once the run is over
 }
 
 func (t *tracker) seeCluster(e *sim.Event) {
@@ -44,6 +46,10 @@ func (t *tracker) seeCluster(e *sim.Event) {
 // narrow drops what concerns other partitions, now that the record's own is known, and finds its replicas.
 func (t *tracker) narrow() {
 	t.cluster.events = slices.DeleteFunc(t.cluster.events, func(e *sim.Event) bool { return e.Topic != "" && !t.concerns(e) })
+	t.cluster.byKind = map[sim.EventKind][]*sim.Event{}
+	for _, e := range t.cluster.events {
+		t.cluster.byKind[e.Kind] = append(t.cluster.byKind[e.Kind], e)
+	}
 	for _, topic := range t.world.Snapshot().Cluster.Topics {
 		if topic.Name == t.topic && t.partition >= 0 && int(t.partition) < len(topic.Partitions) {
 			for _, r := range topic.Partitions[t.partition].Replicas {
@@ -55,15 +61,18 @@ func (t *tracker) narrow() {
 
 // leftISR reports whether a broker dropped out between two times.
 func (h *clusterHistory) leftISR(broker int32, from, to time.Duration) bool {
-	return slices.ContainsFunc(h.events, func(e *sim.Event) bool {
-		return (e.Kind == event.ISRShrank || e.Kind == event.BrokerFenced) && e.Node == broker && from <= e.At && e.At <= to
-	})
+	about := func(e *sim.Event) bool { return e.Node == broker }
+	return h.first(event.ISRShrank, from, to, about) != nil || h.first(event.BrokerFenced, from, to, about) != nil
 }
 
-// first is the earliest event of a kind that passes the test, or nil.
-func (h *clusterHistory) first(kind sim.EventKind, test func(*sim.Event) bool) *sim.Event {
-	for _, e := range h.events {
-		if e.Kind == kind && test(e) {
+// first is the earliest event of a kind between two times that passes the test, if there is one.
+func (h *clusterHistory) first(kind sim.EventKind, from, to time.Duration, test func(*sim.Event) bool) *sim.Event {
+	events := h.byKind[kind]
+	for _, e := range events[sort.Search(len(events), func(i int) bool { return events[i].At >= from }):] {
+		if e.At > to {
+			break
+		}
+		if test == nil || test(e) {
 			return e
 		}
 	}
@@ -77,9 +86,8 @@ func (t *tracker) detectors(from, to time.Duration) (keys string) {
 		reason event.Reason
 		key    string
 	}{{event.SessionExpired, sessionKey}, {event.FollowerLagged, lagKey}} {
-		if slices.ContainsFunc(t.cluster.events, func(e *sim.Event) bool {
-			return e.Reason == timer.reason && e.Topic != "" && from <= e.At && e.At <= to
-		}) {
+		ranOut := func(e *sim.Event) bool { return e.Reason == timer.reason }
+		if t.cluster.first(event.ISRShrank, from, to, ranOut) != nil || t.cluster.first(event.PartitionOffline, from, to, ranOut) != nil {
 			keys += timer.key + " "
 		}
 	}

@@ -129,11 +129,11 @@ func Record(ctx context.Context, s sim.Scenario, choice string) (*Life, error) {
 		}
 		number = fate.Number
 	}
-	w, err := sim.New(s, sim.Options{})
+	t, err := trackerBefore(ctx, s, number, number > approach)
 	if err != nil {
 		return nil, err
 	}
-	t := newTracker(w, number)
+	w := t.world
 	// Nothing after its callback matters to a record that is known to end well at its first attempt.
 	early := fate != nil && fate.Outcome == sim.OutcomeAcked && len(fate.Copies) == 1 && fate.Copies[0].Visible && class != sim.Reordered
 	if err := t.follow(ctx, early); err != nil {
@@ -148,6 +148,22 @@ func Record(ctx context.Context, s sim.Scenario, choice string) (*Life, error) {
 		fate = &found
 	}
 	return t.life(fate), nil
+}
+
+// trackerBefore sets a run up in which the record is yet to be sent.
+func trackerBefore(ctx context.Context, s sim.Scenario, number int64, hurry bool) (*tracker, error) {
+	w, err := sim.New(s, sim.Options{})
+	if err != nil {
+		return nil, err
+	}
+	t := newTracker(w, number)
+	if !hurry {
+		return t, nil
+	}
+	if inTime, err := t.drawNear(ctx); err != nil || inTime {
+		return t, err
+	}
+	return trackerBefore(ctx, s, number, false)
 }
 
 func firstOf(ctx context.Context, s sim.Scenario, class sim.RecordClass) (*sim.Fate, error) {
@@ -186,7 +202,7 @@ func (t *tracker) life(fate *sim.Fate) *Life {
 	for _, c := range fate.Copies {
 		l.Copies = append(l.Copies, Copy{fmt.Sprint(c.Topic, "-", c.Partition), c.Offset, c.Visible})
 	}
-	t.faults, t.blamed = t.world.Faults(), map[*sim.Fault]bool{}
+	t.faults, t.blamed = indexFaults(t.world.Faults()), map[string]*fault{}
 	t.narrow()
 	l.Reordered = t.world.Done() && slices.Contains(t.world.Records(sim.Reordered, math.MaxInt), t.record)
 	l.Latency, l.Parts = Millis(end-fate.SentAt), t.parts(fate.SentAt, end)

@@ -120,6 +120,23 @@ func TestAnEndlessStoryKeepsItsEnds(t *testing.T) {
 	}
 }
 
+func TestLateRecordsAreFoundWithAndWithoutBatchesOpening(t *testing.T) {
+	for _, config := range []string{"linger.ms: 5", "batch.size: 4000000, linger.ms: 60000"} {
+		s := parse(t, "topics: [{name: t, partitions: 1}]\nproducers: [{config: {"+config+"}, steps: [{do: send, topic: t, count: 60000, size: 0}]}]")
+		if life := lifeOf(t, s, "59999"); life.Story[0].Words != "send() of record 59999 to t" || life.Copies[0].Offset != 59999 {
+			t.Error(written(life))
+		}
+	}
+}
+
+func TestAFaultThatFiresOftenIsNamedOnce(t *testing.T) {
+	life := lifeOf(t, small(t, "name: app", "{at: 1s, do: error, broker: 1, code: NOT_ENOUGH_REPLICAS, count: 20}, "+
+		"{at: 1s, do: slow, broker: 1, by: 5ms, for: 90ms, every: 100ms, times: 200}"), "1")
+	if told := written(life); len(life.Parts) > 12 || !strings.Contains(told, "200 times from 1 s on, slow b1") {
+		t.Error(told)
+	}
+}
+
 func TestNoSuchRecord(t *testing.T) {
 	s := small(t, "name: app", "")
 	for choice, want := range map[string]string{"9": "9 records, numbered from 0", "lost": "none counts as lost"} {

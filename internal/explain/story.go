@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -63,10 +64,8 @@ func (t *tracker) story(l *Life) []Moment {
 		end = max(end, time.Duration(l.Election.At))
 	}
 	var story, around []Moment
-	for i := range t.faults {
-		if f := &t.faults[i]; t.blamed[f] {
-			around = append(around, Moment{Millis(f.Since), "timeline", FaultMoment, f.Action.String(), sim.LevelWarning})
-		}
+	for _, f := range slices.SortedFunc(maps.Values(t.blamed), inOrder) {
+		around = append(around, Moment{Millis(f.Since), "timeline", FaultMoment, f.series.words, sim.LevelWarning})
 	}
 	for _, e := range t.cluster.events {
 		during := begin <= e.At && e.At <= end

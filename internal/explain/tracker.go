@@ -47,8 +47,8 @@ type tracker struct {
 
 	// Known once the run is over.
 	replicas []int32
-	faults   []sim.Fault
-	blamed   map[*sim.Fault]bool
+	faults   faultIndex
+	blamed   map[string]*fault // by their words
 
 	sendEvents, callEvents, batchEvents, callbackEvents watch
 }
@@ -93,7 +93,6 @@ func newTracker(w *sim.World, record int64) *tracker {
 		event.ConnectionLost, event.LeaderLearned,
 	}}
 	t.callbackEvents = watch{see: t.seeCallback, kinds: []sim.EventKind{event.CallbackSucceeded, event.CallbackFailed}}
-	t.turn(&t.sendEvents, true)
 	w.Watch(clusterKinds, t.seeCluster)
 	return t
 }
@@ -107,9 +106,26 @@ func (t *tracker) enter(s stage) {
 	t.turn(&t.callbackEvents, s == finishing || t.twice)
 }
 
+// approach is how many records before its own the tracker begins to watch every send().
+const approach = 50_000
+
+// drawNear plays, at full speed, until the record is about to be sent. It reports false if it
+// overshot, which takes a very long stretch in which no batch is opened.
+func (t *tracker) drawNear(ctx context.Context) (bool, error) {
+	defer t.world.Watch([]sim.EventKind{event.BatchOpened}, func(*sim.Event) {
+		if _, near := t.world.Glance(t.record - approach); near {
+			t.world.Interrupt()
+		}
+	})()
+	err := t.world.RunUntil(ctx, sim.Never)
+	_, overshot := t.world.Glance(t.record)
+	return !overshot, err
+}
+
 // follow plays the run to its end or, if early, to the success of the record's first attempt.
 func (t *tracker) follow(ctx context.Context, early bool) error {
 	const stepsPerCheck = 4096
+	t.turn(&t.sendEvents, true)
 	for steps := 0; !t.world.Done() && (!early || t.success == nil || len(t.attempts) > 1); steps++ {
 		if t.stage == unsent || t.stage == answered || t.abandoned != sim.Never {
 			if err := t.world.RunUntil(ctx, sim.Never); err != nil {

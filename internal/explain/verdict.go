@@ -138,7 +138,7 @@ func (t *tracker) judgeLoss(l *Life) {
 		}
 		return
 	}
-	deletion := t.cluster.first(event.TopicDeleted, func(e *sim.Event) bool { return e.At >= w.At })
+	deletion := t.cluster.first(event.TopicDeleted, w.At, sim.Never, nil)
 	if deletion == nil || len(w.dropped) > 0 {
 		t.judgeElection(l, w)
 	}
@@ -146,10 +146,8 @@ func (t *tracker) judgeLoss(l *Life) {
 		return
 	}
 	// A broker that has yet to hear of a deletion goes on writing.
-	for _, e := range t.cluster.events {
-		if e.Kind == event.TopicDeleted && e.At < w.At && (deletion == nil || deletion.At < w.At) {
-			deletion = e
-		}
+	if earlier := t.cluster.byKind[event.TopicDeleted]; deletion == nil && len(earlier) > 0 {
+		deletion = earlier[len(earlier)-1]
 	}
 	if l.Truncation = momentOf(deletion); deletion != nil {
 		l.say("The controller deleted its topic at %s.", instant(deletion.At))
@@ -174,22 +172,18 @@ func (t *tracker) promise(ack *sim.Event) string {
 }
 
 func (t *tracker) judgeElection(l *Life, w *write) {
-	// The election that counts is the last before the first log that had the record gave it up for
-	// a leader's. An earlier one may have chosen a replica that still had it.
+	// The election that counts is the first of a replica without the record. It comes before any
+	// log gives the record up for its leader's.
 	deadline := sim.Never
 	if i := slices.IndexFunc(w.dropped, func(e *sim.Event) bool { return e.Reason == event.LogDiverged }); i >= 0 {
 		deadline = w.dropped[i].At
 	}
-	holders := append([]*sim.Event{w.Event}, w.dropped...)
 	var election *sim.Event
-	for _, e := range t.cluster.events {
-		if e.Kind != event.LeaderElected || e.LeaderEpoch <= w.LeaderEpoch || e.At > deadline {
-			continue
-		}
-		election = e
-		if !slices.ContainsFunc(holders, func(h *sim.Event) bool { return h.Source == event.BrokerName(e.Node) && (h == w.Event || h.At > e.At) }) ||
-			slices.ContainsFunc(w.dropped, func(h *sim.Event) bool { return h.Source == event.BrokerName(e.Node) && h.At <= e.At }) {
-			break
+	for _, e := range t.cluster.byKind[event.LeaderElected] {
+		if e.LeaderEpoch > w.LeaderEpoch && e.At <= deadline {
+			if election = e; !w.heldBy(event.BrokerName(e.Node), e.At) {
+				break
+			}
 		}
 	}
 	var sentences []*sim.Event
@@ -213,6 +207,15 @@ func (t *tracker) judgeElection(l *Life, w *write) {
 	if len(w.dropped) == 0 && election != nil {
 		l.say("%s, which had it at offset %d, is no longer a replica of the partition.", w.Source, w.offset)
 	}
+}
+
+// heldBy reports whether a broker had the copy at some time: it wrote it or dropped it later, and
+// had not dropped it before.
+func (w *write) heldBy(broker string, at time.Duration) bool {
+	if i := slices.IndexFunc(w.dropped, func(e *sim.Event) bool { return e.Source == broker }); i >= 0 {
+		return w.dropped[i].At > at
+	}
+	return broker == w.Source
 }
 
 func electionWhy(e *sim.Event) string {
@@ -268,7 +271,7 @@ func (t *tracker) judgeHidden(l *Life) {
 		return
 	}
 	why := ""
-	if e := t.cluster.first(event.CoordinatorAborting, func(e *sim.Event) bool { return e.Text == id && e.At >= time.Duration(l.Sent) }); e != nil {
+	if e := t.cluster.first(event.CoordinatorAborting, time.Duration(l.Sent), sim.Never, func(e *sim.Event) bool { return e.Text == id }); e != nil {
 		why = fmt.Sprintf("; at %s the coordinator aborted a transaction of %s, as %s", instant(e.At), id, e.Reason.Phrase())
 	}
 	l.say("A read_committed consumer does not see it, because its transaction was not committed%s.", why)

@@ -80,8 +80,9 @@ func (t *take) advance(ctx context.Context, s *Scene) error {
 	return w.RunUntil(ctx, timing.Add(max(s.At, w.Now()), s.After))
 }
 
-// recordsPerSkip thins the tests of a condition out in a large run, because each audits all records.
-const recordsPerSkip = 500
+// Each test of a condition audits all records. Beyond exactUpTo of them, an event is skipped for
+// every recordsPerSkip more.
+const exactUpTo, recordsPerSkip = 500, 50
 
 // await plays until the end of the instant of the step's event, at which its condition is true.
 func (t *take) await(ctx context.Context, s *Scene) error {
@@ -110,7 +111,7 @@ func (t *take) await(ctx context.Context, s *Scene) error {
 			if facts.Holds(s.When) {
 				return nil
 			}
-			skip = facts.Sent / recordsPerSkip
+			skip = (facts.Sent - exactUpTo) / recordsPerSkip
 		}
 	}
 	if s.When != "" && s.On == nil && t.facts().Holds(s.When) {
