@@ -64,5 +64,5 @@ lesson:
       panel: sender
       expect: [batch_bytes / records_per_batch < before.batch_bytes / before.records_per_batch / 2]
       say: >-
-        It costs {{bytes(batch_bytes / records_per_batch)}}. A batch is compressed as a whole, and records resemble each other
-        far more than they resemble themselves. Compression needs batching.
+        It costs {{bytes(batch_bytes / records_per_batch)}}. A batch is compressed as a whole, and most of the repetition
+        lies between records, not within one. Compression needs batching.

@@ -46,7 +46,7 @@ lesson:
     - challenge: Deliver the burst with a p99 latency under 500 ms, and keep idempotence on.
       may_change: [max.in.flight.requests.per.connection, batch.size, linger.ms]
       expect: [latency_ms.p99 < 500, acked == 421, 'settings["enable.idempotence"] == "true"']
-      hint: More than five in flight switches idempotence off without a word. Make each request carry more.
+      hint: More than five in flight switches idempotence off, with only a log line. Make each request carry more.
       solution: {batch.size: 32768}
       panel: histogram
       say: >-

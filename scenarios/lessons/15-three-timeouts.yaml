@@ -50,7 +50,7 @@ lesson:
       expect: [failed_but_written == 1, visible == 2]
       say: >-
         The leader appended it at the first attempt, and no timeout undoes an append.
-        A TimeoutException means "I do not know". An application that sends the record again may create a duplicate.
+        An expired batch means "I do not know". An application that sends the record again may create a duplicate.
     - challenge: Have the record acknowledged despite the five-second freeze, without a single retry.
       may_change: [max.block.ms, request.timeout.ms, delivery.timeout.ms]
       expect: [failed == 0, retried == 0]
