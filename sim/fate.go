@@ -32,6 +32,7 @@ type Fate struct {
 	Copies     []Copy        // in the leaders' logs
 	Lost       bool
 	Duplicated bool
+	Reordered  bool // it lies behind a later record of its producer
 }
 
 // Copy is one place where a log holds a record.
@@ -85,6 +86,7 @@ func (w *World) fate(number int64, marks []audit.Mark) (Fate, bool) {
 	fate := Fate{Number: number, Producer: w.apps[e.App].spec.Name, SentAt: e.SentAt, Error: e.Exception}
 	if number < int64(len(marks)) {
 		fate.Lost, fate.Duplicated = marks[number]&audit.Lost != 0, marks[number]&audit.Duplicated != 0
+		fate.Reordered = marks[number]&audit.Reordered != 0
 	}
 	if e.Outcome != audit.Pending {
 		fate.Outcome, fate.DoneAt = OutcomeFailed, e.SentAt+e.Latency

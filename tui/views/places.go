@@ -280,6 +280,9 @@ func (p *place) cell(w int) canvas.Line {
 		case r.fate.Lost:
 			role = theme.Bad | theme.Bold
 			tag(role, "LOST", "LOST")
+		case r.fate.Reordered:
+			role = theme.Warn | theme.Bold
+			tag(role, "OUT OF ORDER", "LATE")
 		case r.ending == aborted:
 			role = theme.Muted
 			tag(theme.Warn, "aborted", "aborted")
@@ -317,7 +320,7 @@ func (p *place) words(all copies) canvas.Line {
 	r := p.held
 	switch {
 	case r == nil && p.offset == p.replica.End:
-		return words.Add(theme.Text, "the end of this log. Consumers get only the offsets before the leader's high watermark (HW).")
+		return words.Add(theme.Text, "the end of this log. Consumers get nothing from the leader's high watermark (HW) on.")
 	case r == nil:
 		return words.Add(theme.Text, "this replica has nothing here yet.")
 	case r.batch.Marker != broker.NoMarker:
@@ -329,6 +332,8 @@ func (p *place) words(all copies) canvas.Line {
 		return words.Add(theme.Bad|theme.Bold, ", and also "+p.twin(all)+".")
 	case r.fate.Lost:
 		return words.Add(theme.Bad|theme.Bold, ". It was acknowledged, but the leader does not have it.")
+	case r.fate.Reordered:
+		return words.Add(theme.Warn|theme.Bold, ", behind records that were sent after it.")
 	case r.ending == aborted:
 		return words.Add(theme.Warn, ". Its transaction was aborted, so read_committed skips it.")
 	case r.ending == undecided:
@@ -353,6 +358,8 @@ func (p *place) removedWords() canvas.Line {
 		fate = plain(r.name() + " has not been acknowledged. ")
 	case r.fate.Outcome == sim.OutcomeFailed:
 		fate = plain(r.name() + " was reported as failed. ")
+	case p.held != nil && p.held.number == r.number:
+		fate = plain(r.name() + " has come back from the leader. ")
 	case !r.batch.Transactional:
 		fate = plain(r.name() + " is not counted as lost. ")
 	}

@@ -73,6 +73,14 @@ func TestLogsMarkDuplicatesAndTransactions(t *testing.T) {
 	s.Gesture(canvas.Click, "#4").Shows("read_committed skips it").Keys("end").Hides("open").Keys("J").Shows("__transaction_state")
 }
 
+func TestLogsMarkARetryThatWasOvertaken(t *testing.T) {
+	s := open(t, `
+topics: [{name: orders, partitions: 1}]
+producers: [{config: {enable.idempotence: false}, steps: [{do: send, topic: orders, rate: 1000, count: 2}, {do: sleep, for: 1s}, {do: send, topic: orders, rate: 1000, count: 2}]}]
+timeline: [{at: 500ms, do: error, broker: 1, code: NOT_ENOUGH_REPLICAS}]`)
+	s.Keys("end 4").Shows("#2 e0 LATE").Hides("#3 e0 LATE").Gesture(canvas.Click, "#2 e0").Shows("behind")
+}
+
 func TestEnterOnAPartitionShowsItsLogs(t *testing.T) {
 	open(t, "leader-change").At(retried).Keys("6 down down enter").Shows("┏ orders-2", "b3 ● leader")
 }
