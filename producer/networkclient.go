@@ -143,13 +143,31 @@ func (p *RawProducer) handleNetwork() {
 	if p.now < net.deadline {
 		return
 	}
+	p.closeOverdue()
+}
+
+// closeOverdue gives up the connections that have timed out. Of the idle ones, Java's Selector closes
+// only the oldest in each poll, so the others may yet be used.
+func (p *RawProducer) closeOverdue() {
+	net := &p.net
+	var idlest *node
+	for _, n := range net.nodes {
+		switch at, why := p.nodeDeadline(n); {
+		case p.now < at:
+		case why != event.LostIdle:
+			p.disconnect(n, why, nil)
+		case idlest == nil || n.lastActive < idlest.lastActive:
+			idlest = n
+		}
+	}
+	if idlest != nil {
+		p.disconnect(idlest, event.LostIdle, nil)
+	}
 	net.deadline = timing.Never
 	for _, n := range net.nodes {
-		if at, why := p.nodeDeadline(n); p.now >= at {
-			p.disconnect(n, why, nil)
-		}
 		p.watchNode(n)
 	}
+	net.deadline = max(net.deadline, p.after(time.Microsecond))
 }
 
 func (p *RawProducer) opened(n *node) {

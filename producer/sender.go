@@ -252,7 +252,11 @@ func (p *RawProducer) stopIfClosed() bool {
 	case s.forced:
 		p.closeTransaction()
 		p.abandonAll(ErrKafka.withMessage("Producer is closed forcefully."), event.ClosedForcefully, false)
-	case !s.closing || p.acc.queued > 0 || p.net.inFlight > 0 || p.abortForClose():
+	case !s.closing || p.acc.queued > 0 || p.net.inFlight > 0:
+		return false
+	case p.txn.step != noRequest && p.txn.state != fatalError: // Java's wait for a node does not look for a close
+		return false
+	case p.abortForClose():
 		return false
 	}
 	s.phase = stopping

@@ -223,3 +223,30 @@ func TestDequeMatchesASlice(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheOldestIdleConnectionIsClosedInAPoll(t *testing.T) {
+	r := warmRig(t, "connections.max.idle.ms=1000")
+	r.send(1)
+	r.answer(wire.NoError)
+	r.run(5 * time.Second)
+	r.send(1)
+	if lost := r.seen(event.ConnectionLost); len(lost) != 1 || lost[0].Node != -1 {
+		t.Fatalf("want only the bootstrap connection closed, got %+v", lost)
+	}
+	r.wantHeld("0:1+1")
+}
+
+// blackHole is a network in which no connection ever opens.
+type blackHole struct{ *rig }
+
+func (h blackHole) Dial(_ string, ch *Channel) Conn { return &rigConn{r: h.rig, channel: ch} }
+
+func TestCloseWaitsForTheNodeThatTheProducerIDNeeds(t *testing.T) {
+	r := newRig(t, V39, "request.timeout.ms=2000", Plugins{})
+	r.p.env.Transport = blackHole{r}
+	r.run(time.Second)
+	_ = r.finish(r.p.Close(r.now, &r.call, timing.Never))
+	if r.now != 2100*time.Millisecond {
+		t.Fatalf("close returned at %v, want after the request timeout and one backoff", r.now)
+	}
+}
