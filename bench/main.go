@@ -27,7 +27,7 @@ const page = "../docs/performance.md"
 
 func main() {
 	only := flag.String("only", "", "measure only the rows whose names match this regular expression")
-	repeats := flag.Int("repeats", 5, "how often each job runs; the median counts")
+	repeats := flag.Int("repeats", 3, "how often each job runs; the median counts")
 	update := flag.Bool("update", false, "rewrite the tables of "+page)
 	jobName := flag.String("job", "", "run this one job, such as paced/ours, and print its cost")
 	profile := flag.String("cpuprofile", "", "with -job, write a CPU profile to this file")
