@@ -37,7 +37,7 @@ const (
 	lateRequest       lab.Symptom = excusePrefix + "a request handled late"
 )
 
-// reusedSequence is the one exception to "nothing acknowledged is lost". After a batch is refused for
+// reusedSequence is the one exception to "nothing acknowledged is lost". After an error ends a batch for
 // good, a client before KIP-360, and any client in a transaction, gives its sequence to the next batch
 // (TransactionManager.adjustSequencesDueToFailedBatch). If the log does hold that sequence, from an
 // earlier attempt or from a batch that passed a refused first one, the broker acknowledges a "retry".

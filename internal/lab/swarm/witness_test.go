@@ -1,6 +1,8 @@
 package swarm
 
 import (
+	"strings"
+
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -127,7 +129,9 @@ func (wit *witness) seeProducer(e *sim.Event) {
 		a.disturbed[e.TopicPartition()] = true
 	case event.BatchFailed:
 		a.disturbed[e.TopicPartition()] = true
-		if e.Reason == event.FailedNotRetriable && (a.config.Version == producer.V23 || a.config.TransactionalID != "") {
+		// Java also takes a batch for unwritten if its last error arrives after delivery.timeout.ms.
+		answeredLate := e.Reason == event.FailedExpired && !strings.Contains(e.Err.Error(), "Expiring")
+		if (e.Reason == event.FailedNotRetriable || answeredLate) && (a.config.Version == producer.V23 || a.config.TransactionalID != "") {
 			a.shifted[e.TopicPartition()] = true
 		}
 	case event.CallReturned:
