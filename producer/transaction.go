@@ -290,6 +290,10 @@ func (p *RawProducer) startTransition(call string, to txnState) {
 	if to != transactionOpen {
 		t.result = &txnResult{call: call}
 	}
+	// A coordinator that no longer knows the producer has nothing to end, and would refuse for ever.
+	if t.err != nil && t.err.is(wire.InvalidProducerIDMapping) {
+		t.begun = false
+	}
 	p.moveTo(to, nil)
 	switch to {
 	case initializing:
