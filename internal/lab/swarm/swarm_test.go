@@ -39,7 +39,8 @@ func TestSwarm(t *testing.T) {
 			}
 			continue
 		}
-		t.Errorf("%s\n%s", summary, shrink(t, search.Draw(seen.Simplest[0].Run), symptom))
+		t.Error(summary) // first, since shrinking a run that does not end is slow
+		t.Log(shrink(t, search.Draw(seen.Simplest[0].Run), symptom))
 	}
 }
 
