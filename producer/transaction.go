@@ -290,6 +290,10 @@ func (p *RawProducer) startTransition(call string, to txnState) {
 	if to != transactionOpen {
 		t.result = &txnResult{call: call}
 	}
+	// A coordinator that no longer knows the producer has nothing to end, and would refuse for ever.
+	if t.err != nil && t.err.is(wire.InvalidProducerIDMapping) {
+		t.begun = false
+	}
 	p.moveTo(to, nil)
 	switch to {
 	case initializing:
@@ -353,10 +357,6 @@ func (p *RawProducer) endTransaction() {
 func (p *RawProducer) abortForClose() bool {
 	t := &p.txn
 	if t.transactional && (t.state == transactionOpen || t.state == abortableError) {
-		// A coordinator that no longer knows the producer has nothing to end, and would refuse for ever.
-		if t.err != nil && t.err.is(wire.InvalidProducerIDMapping) {
-			t.begun = false
-		}
 		t.resolve(t.err)
 		p.startTransition(callAbort, aborting)
 	}

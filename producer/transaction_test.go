@@ -163,13 +163,13 @@ func TestSecondFailureDuringTheCommitCostsTheEpoch(t *testing.T) {
 	r.wantCoordinatorRequests("EndTxn InitProducerId")
 }
 
-func TestAbortEndsWhatTheCoordinatorRefusedToCommit(t *testing.T) {
+func TestAbortSkipsEndTxnOnceTheCoordinatorHasForgottenTheProducer(t *testing.T) {
 	r := openTransaction(t, "")
 	r.answer(wire.NoError)
 	r.refusals[kmsg.EndTxn] = []wire.ErrorCode{wire.InvalidProducerIDMapping}
 	_ = r.do(r.p.CommitTransaction)
 	r.mustDo(r.p.AbortTransaction)
-	r.wantCoordinatorRequests("EndTxn EndTxn InitProducerId")
+	r.wantCoordinatorRequests("EndTxn InitProducerId")
 }
 
 func TestOldClientsGuardTransactionsLess(t *testing.T) {
