@@ -153,7 +153,10 @@ func (c Chart) addSeries(p *plot.Plot, i int) error {
 			continue
 		}
 		all = append(all, xy)
-		if point.High > point.Low && (!c.Y.Log || point.Low > 0) && plotter.CheckFloats(point.Low, point.High) == nil {
+		// The library takes an interval as distances from its point. On a log axis, a lower end that
+		// comes out at zero or below sends its choice of ticks into an endless loop.
+		if around := point.Low <= xy.Y && xy.Y <= point.High && point.Low < point.High; around &&
+			(!c.Y.Log || xy.Y-(xy.Y-point.Low) > 0) && plotter.CheckFloats(point.Low, point.High) == nil {
 			ranged.XYs, ranged.YErrors = append(ranged.XYs, xy), append(ranged.YErrors, struct{ Low, High float64 }{xy.Y - point.Low, point.High - xy.Y})
 		}
 		if point.Label != "" {
