@@ -52,7 +52,7 @@ func (p *RawProducer) append(c *Call) {
 			return
 		}
 
-		b := pt.queue.back()
+		b := pt.last
 		if b != nil && b.fits(s.bodySize, s.timestamp) {
 			if s.reserved > 0 {
 				p.unreserve(s) // another thread opened a batch meanwhile, or the partition changed
@@ -130,8 +130,10 @@ func (p *RawProducer) appendTo(c *Call, b *batch, byBytes bool) {
 	if b.full() {
 		p.filled(b)
 	}
-	if byBytes {
-		p.countSticky(s.topic, b.size-before)
+	if sticky := &s.topic.sticky; byBytes {
+		if sticky.bytes += b.size - before; sticky.spent(p.cfg.BatchSize, b) {
+			p.switchPartition(s.topic)
+		}
 	}
 	if p.checksTransaction() && p.transactionAllows(c, pt) && pt.membership == outside {
 		p.addToTransaction(pt)
@@ -175,6 +177,7 @@ func (p *RawProducer) dequeue(b *batch) {
 }
 
 func (p *RawProducer) queueChanged(pt *partition) {
+	pt.last = pt.queue.back()
 	if !pt.changed {
 		pt.changed = true
 		p.acc.changed = append(p.acc.changed, pt)
@@ -252,7 +255,7 @@ func (p *RawProducer) newBatch(pt *partition, limit int) *batch {
 	} else {
 		b = &batch{plain: make([]byte, 0, 256)}
 		// Under load the batches are alike, and growing each from nothing would copy it twice over.
-		if last := pt.queue.back(); last != nil {
+		if last := pt.last; last != nil {
 			b.plain, b.records = make([]byte, 0, len(last.plain)+last.largest), make([]pendingRecord, 0, len(last.records)+1)
 		}
 	}

@@ -62,7 +62,11 @@ func (b *batch) lastSequence() int32 {
 
 // fits sets the record's exact, uncompressed size against the batch's estimated one, as Java does.
 func (b *batch) fits(bodySize int, timestamp int64) bool {
-	return !b.full() && b.size+wire.RecordSize(bodySize, int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
+	return !b.sealed && (b.size+wire.UpperBound(bodySize) <= b.limit || b.fitsExactly(bodySize, timestamp))
+}
+
+func (b *batch) fitsExactly(bodySize int, timestamp int64) bool {
+	return b.size+wire.RecordSize(bodySize, int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
 }
 
 // add appends a record and returns its entry, for the caller to say whom to tell.

@@ -20,7 +20,7 @@ const shownBatches = 8
 func (p *RawProducer) View(now time.Duration) View {
 	s, m, t := &p.sender, &p.meta, &p.txn
 	v := View{
-		Name: p.env.Name, ClientID: p.clientID, Config: p.cfg, Closed: p.Stopped(), Memory: p.Memory(),
+		Name: p.env.Name, ClientID: p.clientID, Config: &p.cfg, Closed: p.Stopped(), Memory: p.Memory(),
 		Sender:   SenderView{Wait: p.senderWait(), Passes: s.passes, LastPass: s.lastPass, LastDrain: s.lastDrain},
 		Metadata: MetadataView{Version: m.version, Updated: m.updated, Next: m.nextRefresh(), Fetching: m.fetchFrom != nil},
 		Transaction: TransactionView{

@@ -151,24 +151,16 @@ type stickyState struct {
 
 // stickyPartition is where the next record without a key goes.
 func (p *RawProducer) stickyPartition(t *topic) *partition {
-	if t.sticky.current == nil {
+	if s := &t.sticky; s.current == nil || s.spent(p.cfg.BatchSize, s.current.last) {
 		p.switchPartition(t)
 	}
-	p.countSticky(t, 0)
 	return t.sticky.current
 }
 
-// countSticky adds to the bytes on the sticky partition. A switch waits for the open batch to fill,
-// so that it does not leave a part-filled one behind, but not beyond twice batch.size.
-func (p *RawProducer) countSticky(t *topic, bytes int) {
-	s := &t.sticky
-	s.bytes += bytes
-	if s.bytes < p.cfg.BatchSize {
-		return
-	}
-	if last := s.current.queue.back(); s.bytes >= 2*p.cfg.BatchSize || last == nil || last.full() {
-		p.switchPartition(t)
-	}
+// spent reports whether it is time to switch. That waits for the partition's last batch to fill, so
+// as not to leave a part-filled one behind, but not beyond twice batch.size.
+func (s *stickyState) spent(batchSize int, last *batch) bool {
+	return s.bytes >= batchSize && (s.bytes >= 2*batchSize || last == nil || last.full())
 }
 
 func (p *RawProducer) switchPartition(t *topic) {

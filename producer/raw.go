@@ -15,8 +15,8 @@ import (
 // thread, and calls [RawProducer.RunSender] for the sender. Times are durations since any fixed
 // instant, and never go back.
 type RawProducer struct {
-	cfg      *Config
-	preset   *preset
+	cfg      Config // these two are copies, as every send reads them
+	preset   preset
 	env      Env
 	bus      *event.Bus
 	clientID string
@@ -47,14 +47,15 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 	if env.Process == nil {
 		env.Process = new(Process)
 	}
+	preset := presets[cfg.Version]
+	if preset == nil {
+		return nil, ErrConfig.withMessage("There is no client version %q", cfg.Version)
+	}
 	stream := func(n uint64) *rand.Rand { return rand.New(rand.NewPCG(env.Seed, n)) }
 	p := &RawProducer{
-		cfg: cfg, preset: presets[cfg.Version], env: env, bus: env.Events, now: now,
+		cfg: *cfg, preset: *preset, env: env, bus: env.Events, now: now,
 		clientID:      env.Process.clientID(cfg),
 		placementRand: stream(1), jitterRand: stream(2), nodeRand: stream(3),
-	}
-	if p.preset == nil {
-		return nil, ErrConfig.withMessage("There is no client version %q", cfg.Version)
 	}
 	if len(env.Bootstrap) == 0 {
 		return nil, ErrConfig.withMessage("No resolvable bootstrap urls given in bootstrap.servers")

@@ -41,6 +41,7 @@ type partition struct {
 	leaderEpoch int32 // the highest seen; -1 if none
 
 	queue    deque[*batch]
+	last     *batch // of the queue, which every send looks at
 	inFlight int
 	muted    bool
 	used     bool

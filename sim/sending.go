@@ -23,6 +23,7 @@ import (
 // sending is a send step in progress.
 type sending struct {
 	thread *thread
+	world  *World
 	step   *Step
 	left   int64
 	end    time.Duration
@@ -58,7 +59,7 @@ const zipfExponent = 1.0001
 func newSending(t *thread, step *Step) *sending {
 	a, now := t.app, t.now()
 	s := &sending{
-		thread: t, step: step,
+		thread: t, world: a.world, step: step,
 		left:   cmp.Or(step.Count, math.MaxInt64),
 		end:    timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
 		pace:   pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
@@ -83,8 +84,8 @@ func newSending(t *thread, step *Step) *sending {
 
 // proceed sends the next record, waits for it to be due, or ends the step.
 func (s *sending) proceed() bool {
-	t := s.thread
-	w, now := t.app.world, t.now()
+	t, w := s.thread, s.world
+	now := w.clock.Now()
 	switch {
 	case s.failed.Len() > 0:
 		k := s.failed.Pop()
@@ -119,8 +120,7 @@ func (s *sending) proceed() bool {
 }
 
 func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
-	t := s.thread
-	now := t.now()
+	t, now := s.thread, s.world.clock.Now()
 	s.calledAt, t.last.Number, t.last.At, t.app.caller = now, number, now, t
 	t.busy = time.Duration((len(r.Value)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)

@@ -79,7 +79,7 @@ func (b *Book) Resend(number int64, now time.Duration) {
 	}
 	b.resent[number] = true
 	if c.records[i].outcome() != Acked {
-		c.records[i] = b.pending(c, i, now)
+		c.records[i] = b.pending(number, c.bases[i/groupSize], now)
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 // Times are in microseconds.
 type records struct {
 	chunks  []*chunk
+	open    *chunk // the last of them
+	base    int64  // of its last group
 	count   int64
 	longest int64 // of all latencies
 
@@ -65,11 +67,11 @@ func (rs *records) add(app int, now time.Duration) {
 	if rs.count%groupSize == 0 {
 		rs.addGroup(now)
 	}
-	c, i := rs.find(rs.count)
+	c, number := rs.open, rs.count
 	rs.count++
-	c.records = append(c.records, rs.pending(c, i, now))
+	c.records = append(c.records, rs.pending(number, rs.base, now))
 	if app != 0 {
-		put(&c.apps, i, uint16(app))
+		put(&c.apps, uint(number-c.first), uint16(app))
 	}
 }
 
@@ -83,15 +85,15 @@ func (rs *records) addGroup(now time.Duration) {
 			apps: make([]uint16, 0, len(rs.chunks[len(rs.chunks)-1].apps)),
 		})
 	}
-	c, _ := rs.find(rs.count)
-	c.bases = append(c.bases, now.Microseconds())
+	rs.open, rs.base = rs.chunks[len(rs.chunks)-1], now.Microseconds()
+	rs.open.bases = append(rs.open.bases, rs.base)
 }
 
 // pending is the entry of a record that is sent now.
-func (rs *records) pending(c *chunk, i uint, now time.Duration) record {
-	after := now.Microseconds() - c.bases[i/groupSize]
+func (rs *records) pending(number, base int64, now time.Duration) record {
+	after := now.Microseconds() - base
 	if after >= lateSend {
-		spill(&rs.lateSends, c.first+int64(i), now.Microseconds())
+		spill(&rs.lateSends, number, now.Microseconds())
 	}
 	return record{sent: uint32(min(after, lateSend))}
 }
