@@ -6,22 +6,17 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
+	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
-// fataler is what testing.T and rapid.T have in common.
-type fataler interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
 // rig drives a RawProducer against scripted brokers. They answer everything at once, except that
 // Produce requests wait for the test.
 type rig struct {
-	t        fataler
+	t        rapid.TB
 	p        *RawProducer
 	now      time.Duration
 	senderAt time.Duration
@@ -60,7 +55,7 @@ type rigConn struct {
 	last    *heldRequest
 }
 
-func newRig(t fataler, version Version, settings string, plugins Plugins) *rig {
+func newRig(t rapid.TB, version Version, settings string, plugins Plugins) *rig {
 	t.Helper()
 	cfg, err := ParseConfig(version, settingsOf(settings))
 	if err != nil {
@@ -84,9 +79,9 @@ func newRig(t fataler, version Version, settings string, plugins Plugins) *rig {
 }
 
 // warmRig has the metadata of both topics, its producer id and nothing queued.
-func warmRig(t fataler, settings string) *rig { return warmRigOf(t, V39, settings) }
+func warmRig(t rapid.TB, settings string) *rig { return warmRigOf(t, V39, settings) }
 
-func warmRigOf(t fataler, version Version, settings string) *rig {
+func warmRigOf(t rapid.TB, version Version, settings string) *rig {
 	r := newRig(t, version, settings, Plugins{})
 	for _, name := range []string{"t", "wide"} {
 		r.p.useTopic(r.p.topicNamed(name))

@@ -8,14 +8,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-type fataler interface{ Fatalf(string, ...any) }
-
 // refusedOrRuns checks that a file gets a printable refusal, or else can be saved and makes
 // progress when it is run. A long run is only begun.
-func refusedOrRuns(t fataler, source string, steps int) {
+func refusedOrRuns(t rapid.TB, source string, steps int) {
 	s, err := Parse(everyKey, []byte(source))
 	if err != nil {
 		if strings.ContainsFunc(err.Error(), func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {

@@ -14,7 +14,7 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-func marshalled(t interface{ Fatal(...any) }, s sim.Scenario) string {
+func marshalled(t rapid.TB, s sim.Scenario) string {
 	file, err := Marshal(s)
 	if err != nil {
 		t.Fatal(err)

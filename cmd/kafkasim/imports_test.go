@@ -28,16 +28,33 @@ func layerOf(path string) int {
 	})
 }
 
-func TestImportsPointDown(t *testing.T) {
-	const module = "github.com/kafkasim/kafkasim/"
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../../...").Output()
+const module = "github.com/kafkasim/kafkasim/"
+
+// listImports gives, for each package of the module, the paths that a template of "go list" prints.
+func listImports(t *testing.T, template string) map[string][]string {
+	out, err := exec.Command("go", "list", "-f", "{{.ImportPath}} "+template, "../../...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	imports := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
-		from := strings.TrimPrefix(paths[0], module)
-		for _, path := range paths[1:] {
+		imports[strings.TrimPrefix(paths[0], module)] = paths[1:]
+	}
+	return imports
+}
+
+func TestPropertyTestsAreSeeded(t *testing.T) {
+	for from, paths := range listImports(t, `{{join .TestImports " "}} {{join .XTestImports " "}}`) {
+		if slices.Contains(paths, "pgregory.net/rapid") && !slices.Contains(paths, module+"internal/seeded") {
+			t.Errorf("%s tests with rapid, and must import internal/seeded", from)
+		}
+	}
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for from, paths := range listImports(t, `{{join .Imports " "}}`) {
+		for _, path := range paths {
 			to, ours := strings.CutPrefix(path, module)
 			upwards := ours && (layerOf(to) < layerOf(from) || from+to == "producerbroker" || from+to == "brokerproducer")
 			terminal := (strings.Contains(path, "/tview") || strings.Contains(path, "/tcell")) && layerOf(from) != layerOf("tui")

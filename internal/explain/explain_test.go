@@ -7,18 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/kafkasim/kafkasim/internal/golden"
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-type failer interface {
-	Fatal(...any)
-	Context() context.Context
-}
-
-func parse(t failer, source string) sim.Scenario {
+func parse(t rapid.TB, source string) sim.Scenario {
 	s, err := scenarios.Parse("test.yaml", []byte(source))
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +23,7 @@ func parse(t failer, source string) sim.Scenario {
 	return s
 }
 
-func lifeOf(t failer, s sim.Scenario, choice string) *Life {
+func lifeOf(t rapid.TB, s sim.Scenario, choice string) *Life {
 	life, err := Record(t.Context(), s, choice)
 	if err != nil {
 		t.Fatal(err)
@@ -43,7 +40,7 @@ func written(life *Life) string {
 }
 
 // small is a run in which record 1 is sent at about one second, on an open connection.
-func small(t failer, producer, timeline string) sim.Scenario {
+func small(t rapid.TB, producer, timeline string) sim.Scenario {
 	return parse(t, `
 cluster: {latency: 10ms, config: {broker.session.timeout.ms: 3000, broker.heartbeat.interval.ms: 500}}
 topics: [{name: t, partitions: 1}]

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 	"github.com/kafkasim/kafkasim/sim"
 )
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 )
 
 func TestQueueBehavesLikeASlice(t *testing.T) {

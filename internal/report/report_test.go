@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"

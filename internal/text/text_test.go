@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 )
 
 func TestWords(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 )
 
 func TestAddIsExactOrNever(t *testing.T) {

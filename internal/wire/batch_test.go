@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/internal/golden"
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 )
 
 type recordedBatch struct {

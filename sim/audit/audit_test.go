@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/broker"
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 )
 
 func plain(numbers ...int64) *broker.Batch {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 	"github.com/kafkasim/kafkasim/tui/theme"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"pgregory.net/rapid"
 
+	_ "github.com/kafkasim/kafkasim/internal/seeded"
 	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 )

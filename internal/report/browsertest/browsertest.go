@@ -42,7 +42,7 @@ const probe = `<!DOCTYPE html><meta charset="utf-8"><link rel="icon" href="data:
 }</script>
 <iframe src="/page" width="1000" height="800" onload="inspect(this.contentDocument)"></iframe>`
 
-// Open shows the page to the Chromium on PATH. Without one it skips the test.
+// Open shows the page to the Chromium on PATH. Without one it skips the test, or in CI fails it.
 func Open(t *testing.T, page []byte) Seen {
 	t.Helper()
 	browser := find(t)
@@ -91,6 +91,9 @@ func find(t *testing.T) string {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatal("no Chromium on PATH")
 	}
 	t.Skip("no Chromium on PATH")
 	return ""
