@@ -2,7 +2,6 @@ package broker
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/timing"
@@ -108,7 +107,7 @@ func (co *coordinator) appendViews(views []TransactionView) []TransactionView {
 			v.Deadline = t.deadline()
 		}
 		for _, p := range t.partitions {
-			v.Partitions = append(v.Partitions, p.topic.name+"-"+strconv.Itoa(int(p.index)))
+			v.Partitions = append(v.Partitions, event.PartitionName(p.topic.name, p.index))
 		}
 		views = append(views, v)
 	}

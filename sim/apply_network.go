@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim/network"
 )
 
@@ -57,7 +58,7 @@ func insideCluster(a *Action) bool {
 }
 
 func endsNamed(name string) network.Ends {
-	switch _, isBroker := brokerNamed(name); {
+	switch _, isBroker := event.BrokerID(name); {
 	case name == GroupProducers:
 		return network.Ends{Role: network.Client}
 	case name == GroupBrokers:

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kafkasim/kafkasim/internal/event"
 )
 
 const (
@@ -57,7 +59,7 @@ func (t Topic) withDefaults(brokers int) Topic {
 
 // PartitionName names a partition as Kafka does, such as "orders-0".
 func PartitionName(topic string, partition int32) string {
-	return topic + "-" + strconv.Itoa(int(partition))
+	return event.PartitionName(topic, partition)
 }
 
 // SplitPartitionName undoes [PartitionName].

@@ -204,7 +204,7 @@ func (t *Trigger) matchesFields(e *Event) bool {
 
 // brokerOf is the broker that reports the event, or else the one that it is about, or 0.
 func brokerOf(e *Event) int32 {
-	if id, ok := brokerNamed(e.Source); ok {
+	if id, ok := event.BrokerID(e.Source); ok {
 		return id
 	}
 	return max(e.Node, 0)

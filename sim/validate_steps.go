@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/producer"
 )
@@ -19,7 +18,7 @@ var stepForms = StepForms()
 
 func (v *validator) producer(path string, p *Producer) {
 	v.name(path+".name", p.Name)
-	_, isBroker := brokerNamed(p.Name)
+	_, isBroker := event.BrokerID(p.Name)
 	switch {
 	case v.producers[p.Name]:
 		v.fail(path+".name", "there is already a producer %s", text.Quote(p.Name))
@@ -34,13 +33,6 @@ func (v *validator) producer(path string, p *Producer) {
 	v.delay(path+".serializer_time", p.SerializerTime)
 	v.delay(path+".callback_time", p.CallbackTime)
 	v.stepList(path+".steps", p.Steps, nesting{runs: 1, threads: 1})
-}
-
-// brokerNamed reads a name such as "b1".
-func brokerNamed(name string) (id int32, ok bool) {
-	digits, found := strings.CutPrefix(name, "b")
-	n, err := strconv.ParseUint(digits, 10, 31)
-	return int32(n), found && err == nil && digits == strconv.FormatUint(n, 10)
 }
 
 // nesting is what the repeat and parallel steps around a step make of it.

@@ -196,9 +196,9 @@ func (v *validator) partitionName(path, name string) {
 // end checks one end of a link.
 func (v *validator) end(path, name string) {
 	groups := []string{GroupProducers, GroupBrokers, Controller}
-	if id, ok := brokerNamed(name); ok {
+	if id, ok := event.BrokerID(name); ok {
 		v.broker(path, id)
-	} else if _, isNumber := brokerNamed("b" + name); isNumber && !v.producers[name] {
+	} else if _, isNumber := event.BrokerID("b" + name); isNumber && !v.producers[name] {
 		v.fail(path, "on the network, broker %s is called b%[1]s", name)
 	} else if !v.producers[name] && !slices.Contains(groups, name) {
 		valid := slices.Sorted(maps.Keys(v.producers))

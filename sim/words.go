@@ -116,11 +116,7 @@ func brokersWords(ids []int32) string {
 	if len(ids) == 0 {
 		return "every broker"
 	}
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = event.BrokerName(id)
-	}
-	return text.List(names, "and")
+	return text.List(event.BrokerNames(ids), "and")
 }
 
 func delayWords(d Delay) string {

@@ -21,13 +21,7 @@ func (e *Event) offsetsPhrase() string {
 	return fmt.Sprintf("offsets %d-%d", e.Offset, e.Offset+int64(e.Count)-1)
 }
 
-func (e *Event) replicaNames() string {
-	names := make([]string, len(e.Replicas))
-	for i, id := range e.Replicas {
-		names[i] = BrokerName(id)
-	}
-	return strings.Join(names, ", ")
-}
+func (e *Event) replicaNames() string { return strings.Join(BrokerNames(e.Replicas), ", ") }
 
 // andWhy ends a sentence with the event's reason, if it has one.
 func (e *Event) andWhy() string {

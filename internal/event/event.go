@@ -6,7 +6,6 @@ package event
 
 import (
 	"slices"
-	"strconv"
 	"time"
 )
 
@@ -57,20 +56,9 @@ func (e *Event) Clone() Event {
 }
 
 // TopicPartition names the event's partition as Kafka does, such as "orders-0".
-func (e *Event) TopicPartition() string {
-	return e.Topic + "-" + strconv.Itoa(int(e.Partition))
-}
+func (e *Event) TopicPartition() string { return PartitionName(e.Topic, e.Partition) }
 
 // Describe puts the event into one sentence, without its time or source.
 func (e *Event) Describe() string {
 	return e.Kind.info().words(e)
-}
-
-// BrokerName is a broker's name on the network, such as "b1". A producer knows its bootstrap
-// addresses under negative ids.
-func BrokerName(id int32) string {
-	if id < 0 {
-		return "bootstrap " + strconv.Itoa(int(-id))
-	}
-	return "b" + strconv.Itoa(int(id))
 }

@@ -55,6 +55,15 @@ func (k Kind) String() string { return k.info().name }
 // Level says how much attention events of this kind deserve.
 func (k Kind) Level() Level { return k.info().level }
 
+// OfProducer reports whether producers report this kind.
+func (k Kind) OfProducer() bool { return k < brokerBase }
+
+// OfCluster reports whether brokers or the controller report this kind.
+func (k Kind) OfCluster() bool { return k >= brokerBase && k < simBase }
+
+// OfTimeline reports whether this kind is an entry of the timeline taking place or being undone.
+func (k Kind) OfTimeline() bool { return k == ActionFired || k == ActionUndone }
+
 // Kinds lists every kind at the given level or above.
 func Kinds(atLeast Level) []Kind {
 	var kinds []Kind

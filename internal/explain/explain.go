@@ -200,7 +200,7 @@ func (t *tracker) life(fate *sim.Fate) *Life {
 		l.Error = t.failure.Err.Error()
 	}
 	for _, c := range fate.Copies {
-		l.Copies = append(l.Copies, Copy{fmt.Sprint(c.Topic, "-", c.Partition), c.Offset, c.Visible})
+		l.Copies = append(l.Copies, Copy{sim.PartitionName(c.Topic, c.Partition), c.Offset, c.Visible})
 	}
 	t.faults, t.blamed = indexFaults(t.world.Faults()), map[string]*fault{}
 	t.narrow()

@@ -310,7 +310,7 @@ func (t *tracker) place() string {
 	if t.partition < 0 {
 		return t.topic
 	}
-	return fmt.Sprint(t.topic, "-", t.partition)
+	return sim.PartitionName(t.topic, t.partition)
 }
 
 func kept(e *sim.Event) *sim.Event {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -115,8 +113,8 @@ func lastMoment(a sim.Action, backoff time.Duration) time.Duration {
 // victim is the broker that a drawn entry makes faulty, or 0.
 func victim(a sim.Action) int32 {
 	for _, end := range a.Between {
-		if id, err := strconv.ParseInt(strings.TrimPrefix(end, "b"), 10, 32); err == nil {
-			return int32(id)
+		if id, ok := event.BrokerID(end); ok {
+			return id
 		}
 	}
 	return a.Broker

@@ -105,7 +105,7 @@ func (h *History) note(e *sim.Event) {
 
 // mostTold keeps a retry loop from pushing an election off the page.
 func mostTold(kind event.Kind) int {
-	if kind == event.ActionFired || kind == event.ActionUndone {
+	if kind.OfTimeline() {
 		return 100
 	}
 	return 4

@@ -71,7 +71,7 @@ func (n *Narrator) Tell(e *sim.Event) error {
 
 func markOf(e *sim.Event) (string, Tone) {
 	switch level := e.Kind.Level(); {
-	case e.Kind == event.ActionFired || e.Kind == event.ActionUndone:
+	case e.Kind.OfTimeline():
 		return "▶", Strong
 	case level == event.Failure || e.Kind == event.CallbackFailed:
 		return "✗", Bad

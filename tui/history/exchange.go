@@ -2,7 +2,6 @@ package history
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -129,13 +128,6 @@ func (h *History) Frames(x *Exchange) (request, response []byte) {
 	return h.frames.get(x.request), h.frames.get(x.response)
 }
 
-// BrokerID is the id of the broker with the given name, such as "b1".
-func BrokerID(name string) (int32, bool) {
-	digits, found := strings.CutPrefix(name, "b")
-	id, err := strconv.ParseInt(digits, 10, 32)
-	return int32(id), found && err == nil
-}
-
 // seeBroker notes the broker's side of a request.
 func (h *History) seeBroker(e *event.Event) *Exchange {
 	if e.Kind == event.ClientAccepted || e.Kind == event.ClientClosed {
@@ -155,14 +147,14 @@ func (x *Exchange) atBroker(e *event.Event) {
 	switch e.Kind {
 	case event.RequestRead:
 		x.Read = e.At
-		x.Broker, _ = BrokerID(e.Source)
+		x.Broker, _ = event.BrokerID(e.Source)
 	case event.ResponseSent:
 		x.Replied, x.Code = e.At, wire.ErrorCode(e.Code)
 	}
 }
 
 func (h *History) seeOutsider(e *event.Event) *Exchange {
-	broker, _ := BrokerID(e.Source)
+	broker, _ := event.BrokerID(e.Source)
 	if e.Kind == event.RequestRead {
 		h.outsiders = true
 		h.exchanges.begin(&Exchange{

@@ -5,9 +5,7 @@
 // not grow with the length of a run. It tolerates gaps, as a live feed may drop events.
 package history
 
-import (
-	"github.com/kafkasim/kafkasim/internal/event"
-)
+import "github.com/kafkasim/kafkasim/internal/event"
 
 // RecordEvents is how many events of the [event.RecordKinds] a history wants: a few hundred
 // records' worth. The other kinds it wants to the end of a run.
@@ -46,11 +44,11 @@ func (h *History) Reset(producers int) {
 func (h *History) See(e *event.Event) {
 	var x *Exchange
 	switch {
-	case e.Kind < event.ClientAccepted:
+	case e.Kind.OfProducer():
 		x = h.seeProducer(h.producerNamed(e.Source), e)
 	case e.Kind == event.ApplicationDied:
 		h.stopped(h.producerNamed(e.Source), e)
-	case e.Kind < event.ActionFired && e.Peer != "":
+	case e.Kind.OfCluster() && e.Peer != "":
 		x = h.seeBroker(e)
 	}
 	h.Log.add(e, x)

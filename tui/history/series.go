@@ -1,7 +1,6 @@
 package history
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -20,7 +19,7 @@ type Partition struct {
 }
 
 // String is Kafka's name, such as "orders-0".
-func (p Partition) String() string { return p.Topic + "-" + strconv.Itoa(int(p.Index)) }
+func (p Partition) String() string { return event.PartitionName(p.Topic, p.Index) }
 
 // Sample is the figures of a stretch of time.
 type Sample struct {

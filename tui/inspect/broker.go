@@ -17,13 +17,7 @@ import (
 )
 
 // BrokerNames lists brokers, as in "b1 b3".
-func BrokerNames(ids []int32) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = event.BrokerName(id)
-	}
-	return strings.Join(names, " ")
-}
+func BrokerNames(ids []int32) string { return strings.Join(event.BrokerNames(ids), " ") }
 
 // broker is nil for a bootstrap address, and against a real cluster.
 func (in Inspectors) broker(id int32) *broker.BrokerView {

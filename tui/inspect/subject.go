@@ -19,11 +19,11 @@ func About(e *history.Entry) ui.Selection { return about(e, ui.Nothing) }
 // about passes over one subject. Within an inspector it names only what opens another inspector.
 func about(e *history.Entry, but ui.Subject) ui.Selection {
 	sel := ui.Selection{Topic: e.Topic, Partition: e.Partition, Record: -1}
-	broker, byBroker := history.BrokerID(e.Source)
+	broker, byBroker := event.BrokerID(e.Source)
 	blockedSend := (e.Kind == event.CallBlocked || e.Kind == event.CallUnblocked) && e.Record >= 0
 	switch x := e.Exchange; {
 	case blockedSend || slices.Contains(recordKinds, e.Kind):
-		if sel.Subject, sel.Record = ui.Record, e.Record; e.Kind < event.ClientAccepted {
+		if sel.Subject, sel.Record = ui.Record, e.Record; e.Kind.OfProducer() {
 			sel.Producer = e.Source
 		}
 	case e.Batch > 0 && but != ui.Batch:
@@ -37,7 +37,7 @@ func about(e *history.Entry, but ui.Subject) ui.Selection {
 		sel.Subject, sel.Broker = ui.Partition, broker
 	case byBroker:
 		sel.Subject, sel.Broker = ui.Broker, broker
-	case e.Kind >= event.ClientAccepted && e.Node > 0:
+	case !e.Kind.OfProducer() && e.Node > 0:
 		sel.Subject, sel.Broker = ui.Broker, e.Node
 	}
 	return sel

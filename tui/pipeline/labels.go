@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -16,7 +17,7 @@ func nodeName(id int32) string {
 	if id < 0 {
 		return fmt.Sprintf("boot%d", -id)
 	}
-	return fmt.Sprintf("b%d", id)
+	return event.BrokerName(id)
 }
 
 func address(b *broker.BrokerView) string {

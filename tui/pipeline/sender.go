@@ -1,8 +1,8 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -242,14 +242,7 @@ func (p *sender) handling(n *producer.NodeView, r *producer.RequestView) *broker
 // doing is what a broker does with a client's request.
 func doing(client *broker.ClientView) canvas.Line {
 	if len(client.Waits) > 0 && len(client.Waits[0].Lagging) > 0 {
-		return canvas.Styled(theme.Text, "not yet on "+brokerList(client.Waits[0].Lagging))
+		return canvas.Styled(theme.Text, "not yet on "+strings.Join(event.BrokerNames(client.Waits[0].Lagging), " "))
 	}
 	return canvas.Styled(theme.Text, brief(client.Doing))
-}
-
-func brokerList(ids []int32) (list string) {
-	for _, id := range ids {
-		list += fmt.Sprintf(" b%d", id)
-	}
-	return list[min(len(list), 1):]
 }

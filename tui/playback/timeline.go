@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -50,9 +49,6 @@ type timeline struct {
 	exact   bool
 }
 
-// IsFault reports whether the event is an entry of the timeline taking place or being undone.
-func IsFault(e *sim.Event) bool { return e.Kind == event.ActionFired || e.Kind == event.ActionUndone }
-
 func (t *timeline) rewind() { t.instants = t.instants[:0] }
 
 func (t *timeline) reach(now time.Duration) { t.horizon = max(t.horizon, now) }
@@ -68,7 +64,7 @@ func (t *timeline) see(e *sim.Event) {
 		return // a replay of what is marked already
 	}
 	switch level := e.Kind.Level(); {
-	case IsFault(e):
+	case e.Kind.OfTimeline():
 		t.mark(Mark{e.At, Fault})
 	case level == sim.LevelFailure:
 		t.mark(Mark{e.At, Failure})

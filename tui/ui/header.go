@@ -39,7 +39,7 @@ func ToneRole(tone report.Tone) theme.Role {
 
 // EventRole is [LevelRole] for one event, which sets the timeline's faults apart.
 func EventRole(e *sim.Event) (role theme.Role, glyph string) {
-	if playback.IsFault(e) {
+	if e.Kind.OfTimeline() {
 		return theme.Meta | theme.Bold, "▲"
 	}
 	return LevelRole(e.Kind.Level())
@@ -48,7 +48,7 @@ func EventRole(e *sim.Event) (role theme.Role, glyph string) {
 // BriefSource is an event's source for a narrow column; the glyph already says that the timeline speaks.
 func BriefSource(e *sim.Event) string {
 	switch {
-	case playback.IsFault(e):
+	case e.Kind.OfTimeline():
 		return ""
 	case e.Source == sim.Controller:
 		return "ctl"

@@ -1,9 +1,5 @@
 package ui
 
-import (
-	"strconv"
-)
-
 // Subject is the kind of thing that is selected.
 type Subject uint8
 
@@ -28,14 +24,6 @@ type Selection struct {
 	Batch       int64
 	Record      int64
 	Correlation int32
-}
-
-// TopicPartition names the selected partition, such as "orders-0"; it is empty if there is none.
-func (s Selection) TopicPartition() string {
-	if s.Topic == "" || s.Partition < 0 {
-		return ""
-	}
-	return s.Topic + "-" + strconv.Itoa(int(s.Partition))
 }
 
 // Selection is what the focused panel's cursor is on.

@@ -71,7 +71,8 @@ func (s *Shell) runTo(name string, kinds []sim.EventKind, match func(*sim.Event)
 }
 
 func (s *Shell) openRunTo() {
-	isError := func(e *sim.Event) bool { return !playback.IsFault(e) }
+	isFault := func(e *sim.Event) bool { return e.Kind.OfTimeline() }
+	isError := func(e *sim.Event) bool { return !e.Kind.OfTimeline() }
 	s.Menu("Run to",
 		Item{Key: "e", Label: "the next error", Help: "a refusal, a lost connection or worse",
 			Do: s.runTo("the next error", sim.EventKinds(sim.LevelWarning), isError)},
@@ -80,7 +81,7 @@ func (s *Shell) openRunTo() {
 		Item{Key: "m", Label: "the next metadata refresh", Help: "the producer asks who leads what",
 			Do: s.runTo("the next refresh", []sim.EventKind{event.MetadataRequested}, nil)},
 		Item{Key: "f", Label: "the next fault", Help: "an entry of the timeline takes place",
-			Do: s.runTo("the next fault", sim.EventKinds(sim.LevelInfo), playback.IsFault)},
+			Do: s.runTo("the next fault", sim.EventKinds(sim.LevelInfo), isFault)},
 		Item{Key: "l", Label: "the next failure", Help: "a record fails, is lost or is duplicated",
 			Do: s.runTo("the next failure", sim.EventKinds(sim.LevelFailure), nil)},
 		Item{Key: "g", Label: "the end", Help: "and the verdict", Do: s.toEnd})
@@ -98,6 +99,6 @@ func (s *Shell) markBefore() {
 
 func (s *Shell) markAfter() {
 	s.runTo("the next mark", sim.EventKinds(sim.LevelInfo), func(e *sim.Event) bool {
-		return playback.IsFault(e) || e.Kind.Level() >= sim.LevelWarning
+		return e.Kind.OfTimeline() || e.Kind.Level() >= sim.LevelWarning
 	})()
 }

@@ -114,10 +114,10 @@ func (p *eventLog) Draw(c canvas.Canvas, _ bool) {
 
 // sourceRole tells the producers' side from the cluster's.
 func sourceRole(e *history.Entry) theme.Role {
-	if _, byBroker := history.BrokerID(e.Source); byBroker {
+	if _, byBroker := event.BrokerID(e.Source); byBroker {
 		return theme.Good
 	}
-	if e.Kind < event.ClientAccepted {
+	if e.Kind.OfProducer() {
 		return theme.Data
 	}
 	return theme.Meta

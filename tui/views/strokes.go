@@ -40,7 +40,7 @@ func (s scope) has(e *history.Entry) bool {
 	switch e.Kind {
 	case event.RequestSent, event.ResponseReceived, event.RequestRead, event.ResponseSent:
 		// A request is drawn where its client sees it, unless only the broker's side is ours.
-		if x == nil || x.Outside != (e.Kind >= event.ClientAccepted) {
+		if x == nil || x.Outside == e.Kind.OfProducer() {
 			return false
 		}
 		return s != troubleOnly || x.API != 0 || x.Code != wire.NoError || x.Outcome == history.Abandoned
