@@ -2,7 +2,6 @@ package broker
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -207,11 +206,7 @@ func (c *Cluster) AlterTopic(name string, config map[string]string) error {
 	if next.UncleanElection {
 		k.unclean.within(c.config.UncleanCheck)
 	}
-	var changes []string
-	for _, key := range slices.Sorted(maps.Keys(config)) {
-		changes = append(changes, key+"="+strings.TrimSpace(config[key]))
-	}
-	k.emit(event.Event{Kind: event.TopicAltered, Topic: t.name, Partition: -1, Text: strings.Join(changes, ", ")})
+	k.emit(event.Event{Kind: event.TopicAltered, Topic: t.name, Partition: -1, Text: text.Settings(config)})
 	return nil
 }
 

@@ -40,15 +40,13 @@ func (m *metrics) init(cfg *Config, now time.Duration) {
 	}
 }
 
-func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-
 func (m *metrics) drained(now time.Duration, b *batch) {
 	t, ratio := &b.partition.topic.metrics, 1.0
 	if b.ratio != 0 {
 		ratio = float64(b.ratio)
 	}
 	m.batchSize.record(m, now, float64(b.size))
-	m.queueTime.record(m, now, millis(now-b.created))
+	m.queueTime.record(m, now, timing.InMillis(now-b.created))
 	m.compression.record(m, now, ratio)
 	m.recordSize.record(m, now, float64(b.largest))
 	t.records.record(m, now, float64(len(b.records)))
@@ -87,8 +85,8 @@ func (m *metrics) received(now time.Duration, n *node, bytes int) {
 
 // answered is for Produce requests only, as Java's request latency is.
 func (m *metrics) answered(now time.Duration, n *node, req *request) {
-	m.traffic.latency.record(m, now, millis(now-req.sentAt))
-	n.metrics.latency.record(m, now, millis(now-req.sentAt))
+	m.traffic.latency.record(m, now, timing.InMillis(now-req.sentAt))
+	n.metrics.latency.record(m, now, timing.InMillis(now-req.sentAt))
 }
 
 func (m *metrics) polled(now, slept time.Duration) { m.pollWait.record(m, now, float64(slept)) }

@@ -58,7 +58,7 @@ func (w *World) buildApplications() error {
 	w.appsByName = make(map[string]*application, len(specs))
 	for i := range specs {
 		spec := &specs[i]
-		config, err := producer.ParseConfig(producer.Version(spec.Version), spec.Settings())
+		config, err := spec.ParseConfig()
 		if err != nil {
 			return fmt.Errorf("producer %s: %w", spec.Name, err)
 		}

@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/producer"
 )
 
 const (
 	defaultBrokers     = 3
 	defaultPartitions  = 3
 	defaultReplication = 3
+	defaultVersion     = string(producer.V39)
 	defaultValueSize   = 100
 	defaultDowntime    = 2 * time.Second
 )
@@ -43,7 +45,7 @@ func (s Scenario) WithDefaults() Scenario {
 				p.Name += strconv.Itoa(i + 1)
 			}
 		}
-		p.Version = cmp.Or(p.Version, "3.9")
+		p.Version = cmp.Or(p.Version, defaultVersion)
 	}
 	return s
 }

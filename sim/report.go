@@ -8,6 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim/audit"
 )
@@ -93,7 +94,8 @@ func (w *World) Result() *Result {
 	return r
 }
 
-func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+// millis keeps whole microseconds only, which a mean or the wall clock may exceed.
+func millis(d time.Duration) float64 { return timing.InMillis(d.Truncate(time.Microsecond)) }
 
 // lastMoment is when the producer closed or died, or else now.
 func (a *application) lastMoment() time.Duration {

@@ -80,7 +80,7 @@ func (v *validator) producerSettings(path string, p *Producer) {
 	if !slices.Contains(producer.Versions(), producer.Version(p.Version)) {
 		return
 	}
-	_, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
+	_, err := p.ParseConfig()
 	for _, e := range producer.ConfigErrors(err) {
 		_, own := p.Config[e.Key]
 		if _, inFile := p.FileConfig[e.Key]; inFile && !own {
@@ -95,12 +95,4 @@ func (v *validator) serializer(path, name string) {
 	if _, ok := producer.LookupSerializer(name); !ok && name != "" {
 		v.unknown(path, "serializer", name, producer.SerializerNames())
 	}
-}
-
-// Settings returns the producer's own settings laid over those of its file.
-func (p *Producer) Settings() Config {
-	settings := make(Config, len(p.FileConfig)+len(p.Config))
-	maps.Copy(settings, p.FileConfig)
-	maps.Copy(settings, p.Config)
-	return settings
 }

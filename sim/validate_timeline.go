@@ -231,15 +231,7 @@ func APINames() []string {
 }
 
 // ErrorCodeNames lists Kafka's errors, as the timeline names them.
-func ErrorCodeNames() []string {
-	var names []string
-	for code := wire.ErrorCode(-1); code < math.MaxUint8; code++ {
-		if parsed, ok := wire.ParseErrorCode(code.String()); ok && parsed == code {
-			names = append(names, code.String())
-		}
-	}
-	return names
-}
+func ErrorCodeNames() []string { return wire.ErrorNames() }
 
 // EventNames lists the events on which an entry of the timeline can fire.
 func EventNames() []string {

@@ -3,8 +3,6 @@ package sim
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -85,7 +83,7 @@ func (a *Action) words() string {
 	case AddPartitions:
 		return fmt.Sprintf("grow %s to %s", a.Topic, text.Plural(a.Partitions, "partition"))
 	case AlterTopic:
-		return fmt.Sprintf("alter %s: %s", a.Topic, settingsWords(a.Config))
+		return fmt.Sprintf("alter %s: %s", a.Topic, text.Settings(a.Config))
 	case KillProducer:
 		return "kill " + app
 	case Send:
@@ -124,14 +122,6 @@ func delayWords(d Delay) string {
 		return text.Duration(d.Value)
 	}
 	return fmt.Sprintf("about %s (%s)", text.Duration(d.typical()), d.Dist)
-}
-
-func settingsWords(config Config) string {
-	var settings []string
-	for _, key := range slices.Sorted(maps.Keys(config)) {
-		settings = append(settings, key+"="+config[key])
-	}
-	return strings.Join(settings, ", ")
 }
 
 // String says what the step does. It may hold users' text.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -71,7 +72,7 @@ type Copy struct {
 type Millis time.Duration
 
 // Float is the number of milliseconds.
-func (m Millis) Float() float64 { return float64(m) / float64(time.Millisecond) }
+func (m Millis) Float() float64 { return timing.InMillis(time.Duration(m)) }
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (m Millis) MarshalJSON() ([]byte, error) {

@@ -67,7 +67,7 @@ func checkQuest(ctx context.Context, plan *Plan) (*quest, error) {
 		s.Producers[0].Steps[0].Rate == 0 || s.Producers[0].Steps[0].Topic != s.Topics[0].Name {
 		return nil, errors.New(`a check has one topic and one producer that sends to it at a rate; "kafkasim hunt" takes any scenario`)
 	}
-	config, err := configOf(s.Producers[0])
+	config, err := s.Producers[0].ParseConfig()
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ const (
 // candidates lists the changes worth trying, the better advice first. It does not say which of them
 // helps against what: only the search does.
 func candidates(s sim.Scenario, longest time.Duration) (changes []Change) {
-	c, err := configOf(s.Producers[0])
+	c, err := s.Producers[0].ParseConfig()
 	if err != nil {
 		return nil
 	}
@@ -135,7 +135,7 @@ func (r Runner) prescribe(ctx context.Context, plan Plan, before *Tally, finding
 	p := pharmacy{Runner: r, plan: plan, before: before}
 	for _, changes := range combinations(candidates(plan.Scenario.Scenario, plan.Bounds.Longest)) {
 		// The client refuses some combinations, such as idempotence with acks=1.
-		if _, err := configOf(p.changed(changes).Scenario.Producers[0]); err == nil {
+		if _, err := p.changed(changes).Scenario.Producers[0].ParseConfig(); err == nil {
 			p.trials = append(p.trials, &trial{changes: changes})
 		}
 	}

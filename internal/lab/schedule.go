@@ -8,7 +8,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -38,7 +37,7 @@ func NewGenerator(s sim.Scenario, faults []Fault, b Bounds) *Generator {
 	g := &Generator{Bounds: b, faults: faults, scenario: s.WithDefaults(), backoff: time.Second}
 	g.topics = g.scenario.Topics
 	for _, p := range g.scenario.Producers {
-		if c, err := configOf(p); err == nil {
+		if c, err := p.ParseConfig(); err == nil {
 			g.backoff = max(g.backoff, c.RetryBackoffMax, c.ReconnectBackoffMax)
 		}
 		if len(g.topics) == 0 {
@@ -51,10 +50,6 @@ func NewGenerator(s sim.Scenario, faults []Fault, b Bounds) *Generator {
 		}
 	}
 	return g
-}
-
-func configOf(p sim.Producer) (*producer.Config, error) {
-	return producer.ParseConfig(producer.Version(cmp.Or(p.Version, string(producer.V39))), p.Settings())
 }
 
 // autoCreated lists the topics that the steps send to, as small as a broker may create them.

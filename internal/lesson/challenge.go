@@ -48,10 +48,8 @@ func (s *Scene) Knobs() []Knob {
 
 // settingsOf lists the settings of the first producer of a valid scenario.
 func settingsOf(s *sim.Scenario) []producer.Setting {
-	for _, p := range s.WithDefaults().Producers {
-		if config, err := producer.ParseConfig(producer.Version(p.Version), p.Settings()); err == nil {
-			return config.Settings()
-		}
+	if len(s.Producers) == 0 {
+		return nil
 	}
-	return nil
+	return s.Producers[0].EffectiveSettings()
 }

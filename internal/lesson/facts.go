@@ -1,10 +1,9 @@
 package lesson
 
 import (
-	"time"
-
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/explain"
+	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/internal/wire"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -35,7 +34,7 @@ func (t *tally) see(e *sim.Event) {
 // facts gathers all that is known at this instant.
 func (t *take) facts() *sim.LessonFacts {
 	f := &sim.LessonFacts{
-		Result: *t.world.Result(), NowMs: millis(t.world.Now()), Event: t.stoppedBy,
+		Result: *t.world.Result(), NowMs: timing.InMillis(t.world.Now()), Event: t.stoppedBy,
 		First: sim.EventsByKind{}, Last: sim.EventsByKind{}, Events: sim.CountsByKind{}, Reasons: sim.CountsByReason{},
 		Callbacks: t.tally.callbacks, Settings: map[string]string{}, Explained: t.explained, Before: t.before,
 	}
@@ -58,9 +57,9 @@ func (t *take) facts() *sim.LessonFacts {
 
 func eventFacts(e *sim.Event) sim.EventFacts {
 	return sim.EventFacts{
-		AtMs: millis(e.At), Source: e.Source, Reason: e.Reason.String(), Broker: event.BrokerName(e.Node), Partition: e.TopicPartition(),
+		AtMs: timing.InMillis(e.At), Source: e.Source, Reason: e.Reason.String(), Broker: event.BrokerName(e.Node), Partition: e.TopicPartition(),
 		Record: e.Record, Batch: e.Batch, Count: e.Count, Bytes: e.Bytes, Offset: e.Offset, Sequence: e.Sequence, Attempt: e.Attempt,
-		WaitMs: millis(e.Wait), Code: wire.ErrorCode(e.Code).String(), Words: e.Describe(),
+		WaitMs: timing.InMillis(e.Wait), Code: wire.ErrorCode(e.Code).String(), Words: e.Describe(),
 	}
 }
 
@@ -74,5 +73,3 @@ func recordFacts(life *explain.Life) sim.RecordFacts {
 		Callbacks: ms(explain.Callbacks),
 	}}
 }
-
-func millis(d time.Duration) float64 { return explain.Millis(d).Float() }

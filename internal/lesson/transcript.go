@@ -1,10 +1,9 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/report"
@@ -14,14 +13,7 @@ import (
 
 // Changes writes settings as key=value.
 func Changes(changes sim.Config) string {
-	if len(changes) == 0 {
-		return "no change"
-	}
-	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(changes)) {
-		pairs = append(pairs, key+"="+strings.Join(strings.Fields(changes[key]), " "))
-	}
-	return strings.Join(pairs, ", ")
+	return cmp.Or(text.Settings(changes), "no change")
 }
 
 // Write prints the whole lesson with its answers and solutions, as notes for whoever teaches it.

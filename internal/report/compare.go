@@ -137,7 +137,7 @@ func setUp(s sim.Scenario) map[string]string {
 		if len(s.Producers) == 1 {
 			prefix = ""
 		}
-		for _, setting := range settingsOf(p) {
+		for _, setting := range p.EffectiveSettings() {
 			if setting.Ignored == "" {
 				values[prefix+setting.Key] = setting.Value
 			}

@@ -28,7 +28,7 @@ type Preface struct {
 // NewPreface describes a valid scenario as it was read.
 func NewPreface(source, command string, s sim.Scenario) Preface {
 	p := Preface{Source: source, Command: command, Notes: settingNotes(s)}
-	for _, setting := range settingsOf(s.WithDefaults().Producers[0]) {
+	for _, setting := range s.Producers[0].EffectiveSettings() {
 		if setting.Set || setting.Ignored == "" {
 			p.Settings = append(p.Settings, setting)
 		}

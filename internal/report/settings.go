@@ -6,25 +6,15 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/text"
-	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 )
-
-// settingsOf returns the settings of a producer that has been validated.
-func settingsOf(p sim.Producer) []producer.Setting {
-	config, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
-	if err != nil {
-		return nil
-	}
-	return config.Settings()
-}
 
 // settingNotes tells of settings that the client changes silently, and of those that have no effect.
 func settingNotes(s sim.Scenario) []Fact {
 	var changed, ignored, notes remarks
 	for _, p := range s.WithDefaults().Producers {
 		keysByCause := map[string][]string{}
-		for _, setting := range settingsOf(p) {
+		for _, setting := range p.EffectiveSettings() {
 			if setting.Changed != "" {
 				changed.add(p.Name, fmt.Sprintf("%s is silently %s, as %s", setting.Key, setting.Value, setting.Changed))
 			}
@@ -96,7 +86,7 @@ func SettingsTable(s sim.Scenario) Table {
 		table.Rows = append(table.Rows, append(Cells(owner, key), value, Cell{byDefault, Faint}))
 	}
 	for _, p := range s.Producers[:min(len(s.Producers), mostListed)] {
-		for _, setting := range settingsOf(p) {
+		for _, setting := range p.EffectiveSettings() {
 			owner := p.Name + ", client " + p.Version
 			switch {
 			case setting.Ignored != "":

@@ -46,15 +46,6 @@ func Suggest(name string, valid []string) string {
 	return "; use " + Safe(List(valid, "or"))
 }
 
-// List joins words as a sentence does: "a, b or c" for the conjunction "or".
-func List(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}
-
 func letters(name string) []rune {
 	kept := make([]rune, 0, len(name))
 	for _, r := range name {

@@ -29,3 +29,6 @@ func Millis(ms int64) time.Duration {
 	}
 	return time.Duration(ms) * time.Millisecond
 }
+
+// InMillis is a duration as a figure in milliseconds, the unit of reports and of Kafka's metrics.
+func InMillis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -66,13 +66,11 @@ func ParseErrorCode(name string) (ErrorCode, bool) {
 	return ErrorCode(max(i, 0) - 1), i >= 0
 }
 
-// ErrorNames returns the name of every error, in the order of their codes. NONE is not among them.
+// ErrorNames returns the name of every code, in order.
 func ErrorNames() []string {
 	var names []string
 	for _, e := range errorTable {
-		if e.exception != "" {
-			names = append(names, e.name)
-		}
+		names = append(names, e.name)
 	}
 	return names
 }

@@ -55,11 +55,7 @@ func versions() (names []string) {
 // settingsOf lists what is in effect for one producer of a valid scenario, its version first.
 func settingsOf(s sim.Scenario, index int) []producer.Setting {
 	p := s.WithDefaults().Producers[index]
-	settings := []producer.Setting{{Key: versionKey, Value: p.Version}}
-	if config, err := producer.ParseConfig(producer.Version(p.Version), p.Settings()); err == nil {
-		settings = append(settings, config.Settings()...)
-	}
-	return settings
+	return append([]producer.Setting{{Key: versionKey, Value: p.Version}}, p.EffectiveSettings()...)
 }
 
 func settingNamed(settings []producer.Setting, key string) producer.Setting {

@@ -1,0 +1,30 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/kafkasim/kafkasim/producer"
+)
+
+// Settings returns the producer's own settings laid over those of its file.
+func (p *Producer) Settings() Config {
+	settings := make(Config, len(p.FileConfig)+len(p.Config))
+	maps.Copy(settings, p.FileConfig)
+	maps.Copy(settings, p.Config)
+	return settings
+}
+
+// ParseConfig is the configuration that the producer gets from its version and its settings.
+func (p *Producer) ParseConfig() (*producer.Config, error) {
+	return producer.ParseConfig(producer.Version(cmp.Or(p.Version, defaultVersion)), p.Settings())
+}
+
+// EffectiveSettings lists each setting as it takes effect. It is nil if the producer refuses them.
+func (p *Producer) EffectiveSettings() []producer.Setting {
+	config, err := p.ParseConfig()
+	if err != nil {
+		return nil
+	}
+	return config.Settings()
+}
