@@ -9,8 +9,9 @@ import (
 )
 
 // served lists the requests that brokers take. The newest versions are those of Kafka 3.9, but for
-// AddPartitionsToTxn, whose later ones only brokers send. The oldest are the first to carry v2
-// batches. Produce is advertised from 0, as Kafka 4 does, because librdkafka will not compress otherwise.
+// AddPartitionsToTxn, whose later ones only brokers send, and ListOffsets, whose later ones are for
+// tiered storage. The oldest are the first to carry v2 batches.
+// Produce is advertised from 0, as Kafka 4 does, because librdkafka will not compress otherwise.
 var served = []kmsg.ApiVersionsResponseApiKey{
 	{ApiKey: int16(kmsg.Produce), MaxVersion: 11},
 	{ApiKey: int16(kmsg.Fetch), MinVersion: 4, MaxVersion: 17},

@@ -16,7 +16,7 @@ type Options struct {
 	Config    Config
 	Topics    []Topic
 	Addresses []Address // one for each broker
-	Bus       *event.Bus
+	Bus       *EventBus
 	Seed      uint64    // sets the phases of heartbeats and other periodic work
 	Epoch     time.Time // the wall-clock time at which the run starts
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/timing"
-	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
 // Config holds the broker settings that kafkasim models. [DefaultConfig] gives Kafka's defaults.
@@ -63,7 +62,7 @@ type TopicConfig struct {
 	SegmentBytes       int
 	Compact            bool
 	Recompress         bool // false keeps the producer's codec
-	Codec              wire.Codec
+	Codec              Codec
 	LogAppendTime      bool
 	TimestampBeforeMax time.Duration
 	TimestampAfterMax  time.Duration

@@ -61,7 +61,7 @@ func (b *Broker) DropResponses(api int16, count int) {
 }
 
 // InjectError answers the next count requests of an API with an error, without applying them.
-func (b *Broker) InjectError(api int16, code wire.ErrorCode, count int) {
+func (b *Broker) InjectError(api int16, code ErrorCode, count int) {
 	b.faults.errors.add(injection{api, code, count})
 }
 

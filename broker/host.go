@@ -1,6 +1,10 @@
 package broker
 
-import "time"
+import (
+	"net"
+	"strconv"
+	"time"
+)
 
 // ControllerID is the controller's node id. Brokers count from 1.
 const ControllerID int32 = 0
@@ -91,3 +95,6 @@ type Address struct {
 	Host string
 	Port int32
 }
+
+// String is the address as a client dials it, such as "b1:9092".
+func (a Address) String() string { return net.JoinHostPort(a.Host, strconv.Itoa(int(a.Port))) }

@@ -25,8 +25,6 @@ func (b *Broker) State() State {
 // controller has unfenced it; until then connections are refused.
 func (b *Broker) Listening() bool { return b.state == Running || b.state == Stopping }
 
-func (b *Broker) down() bool { return b.state == Stopped || b.state == Crashed }
-
 func (b *Broker) enter(s State) {
 	b.state = s
 	b.emit(event.Event{Kind: event.BrokerStateChanged, Node: b.id, Text: s.String()})
@@ -34,13 +32,13 @@ func (b *Broker) enter(s State) {
 
 // SetPaused tells the broker that its host is about to freeze it, or has resumed it.
 func (b *Broker) SetPaused(paused bool) {
-	b.paused = paused && !b.down()
+	b.paused = paused && !b.state.Down()
 	b.cluster.rouseFetches()
 }
 
 // Crash kills the process. What it appended in the last loseUnflushed is gone. It calls [Host.Exit].
 func (b *Broker) Crash(loseUnflushed time.Duration) {
-	if !b.down() {
+	if !b.state.Down() {
 		b.exit(Crashed)
 	}
 	if loseUnflushed > 0 {
@@ -54,7 +52,7 @@ func (b *Broker) Crash(loseUnflushed time.Duration) {
 func (b *Broker) Stop() {
 	b.startOnceOff = false
 	switch {
-	case b.down() || b.state == Stopping:
+	case b.state.Down() || b.state == Stopping:
 	case b.state == Starting || !b.config.ControlledShutdown:
 		b.finishStopping()
 	default:
@@ -104,7 +102,7 @@ func (b *Broker) exit(s State) {
 // Start starts a new process and calls [Host.Boot]. A stopping broker starts once it has stopped,
 // and a running one is left alone.
 func (b *Broker) Start() {
-	if !b.down() {
+	if !b.state.Down() {
 		b.startOnceOff = b.state == Stopping
 		return
 	}

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -63,6 +64,11 @@ func (w *testWorld) markers() (markers []Marker) {
 	return markers
 }
 
+// transaction is what the coordinator knows of the id "tx".
+func (w *testWorld) transaction() *transaction {
+	return w.Broker(coordinatorOfTx).coordinatorFor("tx").byID["tx"]
+}
+
 func TestTheCoordinatorIsFoundByJavasHashCode(t *testing.T) {
 	w := newWorld(t)
 	found := ask[*kmsg.FindCoordinatorResponse](w.connect(3), &kmsg.FindCoordinatorRequest{Version: 2, CoordinatorKey: "tx", CoordinatorType: 1})
@@ -77,7 +83,7 @@ func TestAnOpenTransactionHoldsBackTheLastStableOffset(t *testing.T) {
 	leader.produce(acksAll, anonymous, 1)
 	r := w.partition().Replicas[0]
 	equal(t, "high watermark and last stable offset", []int64{r.HighWatermark, r.LastStable}, []int64{2, 0})
-	equal(t, "the view", w.View().Transactions[0].Partitions, []string{"t-0"})
+	equal(t, "it holds just t-0", slices.Equal(w.transaction().partitions, w.metadata.topic("t", latest).partitions[:1]), true)
 	equal(t, "the commit", coordinator.end(p, true), wire.NoError)
 	equal(t, "the log when it is answered", w.markers(), []Marker{NoMarker, NoMarker})
 	w.settle()
@@ -176,5 +182,5 @@ func TestATransactionEndsThoughItsTopicIsGone(t *testing.T) {
 	w.must(w.DeleteTopic("t"))
 	coordinator.end(p, true)
 	w.settle()
-	equal(t, "its state", w.View().Transactions[0].State, "CompleteCommit")
+	equal(t, "its state", w.transaction().state, completeCommit)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/internal/timing"
 )
 
 // waitsShown bounds [ClientView.Waits].
@@ -12,7 +11,7 @@ const waitsShown = 4
 
 // View describes the cluster. Its cost grows with the number of replicas and connections only.
 func (c *Cluster) View() View {
-	v := View{Quota: c.quota, Brokers: make([]BrokerView, len(c.brokers))}
+	v := View{Brokers: make([]BrokerView, len(c.brokers))}
 	count := 0
 	for i, b := range c.brokers {
 		v.Brokers[i] = b.view()
@@ -37,9 +36,7 @@ func (c *Cluster) View() View {
 				Partition: p.index, Leader: s.leader, LeaderEpoch: s.leaderEpoch, ISR: s.isr, MinISR: s.minISR(config),
 				Reassigning: s.target != nil, Replicas: slices.Clip(replicas[from:]),
 			}
-			if r := p.replicaOn(s.leader); t.internal && r != nil && r.lead != nil {
-				v.Transactions = r.lead.coordinator.appendViews(v.Transactions)
-			} else if !t.internal && s.leader != noLeader {
+			if !t.internal && s.leader != noLeader {
 				v.Brokers[s.leader-1].Leads++
 			}
 		}
@@ -74,7 +71,7 @@ func (b *Broker) view() BrokerView {
 func (c *Client) view() ClientView {
 	v := ClientView{
 		Peer: c.peer, ClientID: c.clientID, Opened: c.opened, Requests: c.requests, Bytes: c.bytes, Unread: c.conn.Unread(),
-		API: c.header.Key, Version: c.header.Version, Correlation: c.header.Correlation, Doing: c.doing, Since: c.since,
+		API: c.header.Key, Version: c.header.Version, Correlation: c.header.Correlation, Doing: c.doing,
 	}
 	for i := range c.produce.parts {
 		if p := &c.produce.parts[i]; p.waitingAt != nil && len(v.Waits) < waitsShown {
@@ -85,31 +82,17 @@ func (c *Client) view() ClientView {
 }
 
 func (p *partition) replicaView(id int32) ReplicaView {
-	v := ReplicaView{Broker: id, InSync: slices.Contains(p.current().isr, id), Leader: noLeader, LeaderEpoch: -1, LastStable: -1}
+	v := ReplicaView{Broker: id, InSync: slices.Contains(p.current().isr, id), LeaderEpoch: -1, LastStable: -1}
 	r := p.replicaOn(id)
 	if r == nil {
 		return v
 	}
 	v.End, v.HighWatermark, v.Truncated = r.log.end, r.highWatermark, r.truncated
 	if s := r.state; s != nil {
-		v.Leader, v.LeaderEpoch, v.ISR = s.leader, s.leaderEpoch, s.isr
+		v.LeaderEpoch = s.leaderEpoch
 	}
 	if r.lead != nil {
-		v.Leads, v.LastStable, v.Waiting = true, r.lastStable(), len(r.lead.purgatory)
+		v.Leads, v.LastStable = true, r.lastStable()
 	}
 	return v
-}
-
-func (co *coordinator) appendViews(views []TransactionView) []TransactionView {
-	for _, t := range co.transactions {
-		v := TransactionView{ID: t.id, Coordinator: co.broker.id, ProducerID: t.producerID, ProducerEpoch: t.epoch, State: t.state.String(), Deadline: timing.Never}
-		if t.state == ongoing {
-			v.Deadline = t.deadline()
-		}
-		for _, p := range t.partitions {
-			v.Partitions = append(v.Partitions, event.PartitionName(p.topic.name, p.index))
-		}
-		views = append(views, v)
-	}
-	return views
 }

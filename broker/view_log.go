@@ -3,8 +3,6 @@ package broker
 import (
 	"iter"
 	"time"
-
-	"github.com/kafkasim/kafkasim/internal/event"
 )
 
 // Log is one replica's log. It is valid until the cluster next runs.
@@ -28,7 +26,7 @@ type Epoch struct {
 // Cut is a stretch that a replica removed from its log.
 type Cut struct {
 	At         time.Duration
-	Reason     event.Reason
+	Reason     Reason
 	Start, End int64
 
 	removed *log

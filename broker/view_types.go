@@ -1,18 +1,20 @@
 package broker
 
-import (
-	"time"
-
-	"github.com/kafkasim/kafkasim/internal/event"
-)
+import "time"
 
 // View is the cluster at one instant, as plain data. Slices of broker ids are shared with the
 // cluster and never change. [Cluster.Log] gives the detail of one replica.
 type View struct {
-	Brokers      []BrokerView
-	Topics       []TopicView // in the order of their creation
-	Transactions []TransactionView
-	Quota        int64 // producer_byte_rate; 0 is none
+	Brokers []BrokerView
+	Topics  []TopicView // in the order of their creation
+}
+
+// Broker finds a broker by its id. It is nil if there is no such broker, or no view.
+func (v *View) Broker(id int32) *BrokerView {
+	if v == nil || id < 1 || int(id) > len(v.Brokers) {
+		return nil
+	}
+	return &v.Brokers[id-1]
 }
 
 // State says what a broker's process is doing.
@@ -32,6 +34,9 @@ const (
 func (s State) String() string {
 	return [...]string{"running", "paused", "stopping", "stopped", "crashed", "starting"}[s]
 }
+
+// Down reports whether the process is gone.
+func (s State) Down() bool { return s == Stopped || s == Crashed }
 
 // BrokerView is one broker.
 type BrokerView struct { //nolint:revive // View is the whole cluster's
@@ -62,9 +67,8 @@ type ClientView struct {
 	API         int16
 	Version     int16
 	Correlation int32
-	Doing       event.Reason  // what the connection waits for; zero when it is idle
-	Since       time.Duration // when that began
-	Waits       []WaitView    // the first few partitions that hold a Produce request in purgatory
+	Doing       Reason     // what the connection waits for; zero when it is idle
+	Waits       []WaitView // the first few partitions that hold a Produce request in purgatory
 }
 
 // WaitView is a batch that waits for the high watermark to reach End.
@@ -97,25 +101,11 @@ type PartitionView struct {
 // ReplicaView is what one broker holds and believes of a partition.
 type ReplicaView struct {
 	Broker        int32
-	InSync        bool  // by the controller's word
-	Leads         bool  // in its own opinion, which may be out of date
-	Leader        int32 // whom it takes for the leader
+	InSync        bool // by the controller's word
+	Leads         bool // in its own opinion, which may be out of date
 	LeaderEpoch   int32
-	ISR           []int32 // as it believes
 	End           int64
 	HighWatermark int64
 	LastStable    int64 // -1 unless it leads
-	Waiting       int   // batches in purgatory
 	Truncated     int64 // offsets that it has ever removed from its log
-}
-
-// TransactionView is one transactional id as its coordinator has it.
-type TransactionView struct {
-	ID            string
-	Coordinator   int32
-	ProducerID    int64
-	ProducerEpoch int16
-	State         string        // Kafka's name: Empty, Ongoing, PrepareCommit, CompleteAbort and so on
-	Deadline      time.Duration // of an ongoing transaction
-	Partitions    []string
 }

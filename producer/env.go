@@ -6,6 +6,9 @@ import (
 	"github.com/kafkasim/kafkasim/internal/event"
 )
 
+// EventBus carries events to those who watch them. The zero value is ready.
+type EventBus = event.Bus
+
 // Env is what a driver lends to a [RawProducer].
 type Env struct {
 	Name      string   // the source of its events
@@ -17,10 +20,10 @@ type Env struct {
 	// once for each sleep, and must not call back into the producer.
 	WakeSender func()
 
-	Epoch   time.Time  // the wall clock at time 0, for timestamps
-	Seed    uint64     // for partitions, jitter and the choice of nodes
-	Process *Process   // nil: one of its own
-	Events  *event.Bus // nil: nobody watches
+	Epoch   time.Time // the wall clock at time 0, for timestamps
+	Seed    uint64    // for partitions, jitter and the choice of nodes
+	Process *Process  // nil: one of its own
+	Events  *EventBus // nil: nobody watches
 
 	// SerializeTime, if set, says how long the serializers keep the caller busy with the next record.
 	SerializeTime func() time.Duration

@@ -2,7 +2,6 @@ package producer
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"time"
 
@@ -20,22 +19,16 @@ const shownBatches = 8
 func (p *RawProducer) View(now time.Duration) View {
 	s, m, t := &p.sender, &p.meta, &p.txn
 	v := View{
-		Name: p.env.Name, ClientID: p.clientID, Config: &p.cfg, Closed: p.Stopped(), Memory: p.Memory(),
-		Sender:   SenderView{Wait: p.senderWait(), Passes: s.passes, LastPass: s.lastPass, LastDrain: s.lastDrain},
-		Metadata: MetadataView{Version: m.version, Updated: m.updated, Next: m.nextRefresh(), Fetching: m.fetchFrom != nil},
-		Transaction: TransactionView{
-			Idempotent: t.idempotent, Transactional: t.transactional, State: t.state.String(),
-			ProducerID: t.producer.id, Epoch: t.producer.epoch, Coordinator: -1, Partitions: len(t.members),
-		},
+		ClientID: p.clientID, Config: &p.cfg, Memory: p.Memory(),
+		Sender:      SenderView{Wait: p.senderWait(), LastDrain: s.lastDrain},
+		Metadata:    MetadataView{Version: m.version, Updated: m.updated, Next: m.nextRefresh(), Fetching: m.fetchFrom != nil},
+		Transaction: TransactionView{Idempotent: t.idempotent, Transactional: t.transactional, State: t.state.String()},
 	}
 	if m.wantAll || m.wantNew {
 		v.Metadata.Cause = m.cause
 	}
 	if m.fetchFrom != nil {
 		v.Metadata.Node = m.fetchFrom.id
-	}
-	if t.coordinator != nil {
-		v.Transaction.Coordinator = t.coordinator.id
 	}
 	if t.err != nil {
 		v.Transaction.Err = t.err
@@ -74,13 +67,13 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) PartitionV
 	t := pt.topic
 	v := PartitionView{
 		Topic: t.name, Partition: pt.index, Leader: -1, LeaderEpoch: pt.leaderEpoch,
-		Queued: pt.queue.Len(), InFlight: pt.inFlight, NextSequence: pt.next,
+		Queued: pt.queue.Len(), InFlight: pt.inFlight,
 	}
 	if pt.leader != nil {
 		v.Leader = pt.leader.id
 	}
 	if t.sticky.current == pt {
-		v.Sticky, v.StickyBytes = true, t.sticky.bytes
+		v.Sticky = true
 	} else if perBatch, ok := p.partitioner.(*stickyPerBatch); ok {
 		current, chosen := perBatch.current[t.name]
 		v.Sticky = chosen && current == pt.index
@@ -117,7 +110,7 @@ func (p *RawProducer) nodeView(now time.Duration, n *node) NodeView {
 func (b *batch) view() BatchView {
 	return BatchView{
 		ID: b.id, Topic: b.partition.topic.name, Partition: b.partition.index,
-		Records: len(b.records), FirstRecord: b.records[0].id, LastRecord: b.records[len(b.records)-1].id,
+		Records: len(b.records), FirstRecord: b.records[0].id,
 		Bytes: b.size, Limit: b.limit, Full: b.full(), Created: b.created, Attempts: b.attempts, Sequence: b.header.BaseSequence,
 	}
 }
@@ -260,8 +253,7 @@ func (p *RawProducer) SenderWoken() bool { return p.senderWait().Reason == event
 // the sender is doing instead.
 func (p *RawProducer) UnreadResponse(correlation int32) (Wait, bool) {
 	for _, r := range p.net.reports {
-		if frame := p.net.inbox[r.start:r.end]; len(frame) >= wire.SizePrefix+4 &&
-			int32(binary.BigEndian.Uint32(frame[wire.SizePrefix:])) == correlation {
+		if answers, err := wire.ResponseCorrelation(p.net.inbox[r.start:r.end]); err == nil && answers == correlation {
 			return p.senderWait(), true
 		}
 	}
@@ -274,7 +266,7 @@ func (p *RawProducer) Batch(now time.Duration, id int64) (BatchDetail, bool) {
 	if b == nil {
 		return BatchDetail{}, false
 	}
-	d := BatchDetail{BatchView: b.view(), Wait: p.batchWait(now, b), LastError: b.lastCode}
+	d := BatchDetail{BatchView: b.view(), Wait: p.batchWait(now, b)}
 	for i := range b.records {
 		d.RecordIDs = append(d.RecordIDs, b.records[i].id)
 	}
@@ -289,7 +281,7 @@ func (c *Call) View() CallView {
 	s := &c.send
 	v := CallView{
 		Name: c.name, Started: c.started, Wait: c.wait, Err: c.err,
-		Record: s.id, Topic: s.topicName, Key: slices.Clone(s.key), KeySize: nullableSize(s.key), ValueSize: nullableSize(s.value),
+		Topic: s.topicName, Key: slices.Clone(s.key), KeySize: nullableSize(s.key), ValueSize: nullableSize(s.value),
 		Partition: s.partition, Placement: s.placement, Batch: s.batchID,
 	}
 	if s.topic != nil {

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
-	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
 // Reason says why something waits or was decided.
@@ -20,10 +19,8 @@ type Wait struct {
 
 // View is a producer's state at one instant, as plain data.
 type View struct {
-	Name     string
 	ClientID string
 	Config   *Config // read only
-	Closed   bool
 
 	Memory      MemoryView
 	Sender      SenderView
@@ -42,8 +39,6 @@ type MemoryView struct {
 // SenderView is the sender thread.
 type SenderView struct {
 	Wait      Wait // what it does now, and for a sleep what ends it at the latest
-	Passes    int64
-	LastPass  time.Duration
 	LastDrain DrainView
 }
 
@@ -62,14 +57,12 @@ type PartitionView struct {
 	Leader      int32 // -1 if none is known
 	LeaderEpoch int32
 	Sticky      bool // records without a key go here now
-	StickyBytes int  // counted towards the next switch
 
 	Queued        int         // batches in the accumulator
 	QueuedRecords int         // in those batches
 	InFlight      int         // batches awaiting a response
 	Batches       []BatchView // the queue from its head; of a long one, the first seven and the last
 	Wait          Wait        // the verdict on the head of the queue; zero if it is empty
-	NextSequence  int32
 }
 
 // BatchView is one batch.
@@ -78,9 +71,8 @@ type BatchView struct {
 	Topic       string
 	Partition   int32
 	Records     int
-	FirstRecord int64 // the application's numbers
-	LastRecord  int64
-	Bytes       int // estimated until its first drain
+	FirstRecord int64 // the application's number
+	Bytes       int   // estimated until its first drain
 	Limit       int
 	Full        bool
 	Created     time.Duration
@@ -92,7 +84,6 @@ type BatchView struct {
 type BatchDetail struct {
 	BatchView
 	Wait      Wait
-	LastError wire.ErrorCode
 	RecordIDs []int64
 	Encoded   []byte // as it would go on the wire now
 }
@@ -148,10 +139,6 @@ type TransactionView struct {
 	Idempotent    bool
 	Transactional bool
 	State         string // Java's name, such as "IN_TRANSACTION"
-	ProducerID    int64  // -1 if there is none yet
-	Epoch         int16
-	Coordinator   int32 // -1 if unknown
-	Partitions    int   // in the open transaction
 	Err           error
 }
 
@@ -163,7 +150,6 @@ type CallView struct {
 	Err     error
 
 	// The rest describes the last send.
-	Record             int64
 	Topic              string
 	Key                []byte // as serialized
 	KeySize, ValueSize int32

@@ -2,8 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"net"
-	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -103,7 +101,7 @@ type address struct {
 }
 
 func (w *World) listen(m *machine, at broker.Address) *address {
-	a := &address{Address: at, text: net.JoinHostPort(at.Host, strconv.Itoa(int(at.Port))), machine: m}
+	a := &address{Address: at, text: at.String(), machine: m}
 	w.addresses[a.text] = a
 	return a
 }

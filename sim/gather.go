@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -142,7 +141,7 @@ func (t *thread) view() ThreadView {
 	}
 	if last := &v.Last; last.Number >= 0 {
 		last.Topic, last.Partition = call.Topic, call.Partition
-		last.Key, last.HasKey, last.ValueSize = string(call.Key), call.Key != nil, int(call.ValueSize)
+		last.Key, last.HasKey = string(call.Key), call.Key != nil
 	}
 	return v
 }
@@ -165,7 +164,7 @@ func frameView(f network.Frame, requests map[requestKey]*producer.RequestView) F
 		}
 		return v
 	}
-	v.Correlation = int32(binary.BigEndian.Uint32(f.Bytes[wire.SizePrefix:]))
+	v.Correlation, _ = wire.ResponseCorrelation(f.Bytes) // a broker has written it
 	if request := requests[requestKey{v.Client, v.Correlation}]; request != nil {
 		if v.API = request.API; v.API == kmsg.Produce.Int16() {
 			v.Code = firstProduceError(f.Bytes, request.Version)

@@ -121,7 +121,7 @@ func (s *sending) proceed() bool {
 
 func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
 	t, now := s.thread, s.world.clock.Now()
-	s.calledAt, t.last.Number, t.last.At, t.app.caller = now, number, now, t
+	s.calledAt, t.last.Number, t.app.caller = now, number, t
 	t.busy = time.Duration((len(r.Value)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
 	return t.called(t.app.producer.Send(now, &t.call, r, number, callback))

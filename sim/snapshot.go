@@ -88,12 +88,10 @@ type ThreadView struct {
 // SentRecord describes a record as the application handed it to send().
 type SentRecord struct {
 	Number    int64 // -1 before the thread's first record
-	At        time.Duration
 	Topic     string
 	Partition int32 // -1 until one is chosen
 	Key       string
 	HasKey    bool
-	ValueSize int
 }
 
 // Frame is a request or a response on its way between a client and a broker.

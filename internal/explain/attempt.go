@@ -113,7 +113,7 @@ func (t *tracker) lookInFlight(now time.Duration) {
 			continue
 		}
 		var busy event.Reason
-		for _, c := range snapshot.Cluster.Brokers[a.node-1].Clients {
+		for _, c := range snapshot.Cluster.Broker(a.node).Clients {
 			if c.Peer == t.producer && c.Unread > 0 {
 				busy = c.Doing
 			}

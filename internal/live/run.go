@@ -68,10 +68,7 @@ func (r *Run) Unlock() {
 	}
 	if next := r.world.NextAt(); next < r.wakesAt || r.world.Done() {
 		r.wakesAt = next
-		select {
-		case r.wake <- struct{}{}:
-		default:
-		}
+		signal(r.wake)
 	}
 	r.mu.Unlock()
 }

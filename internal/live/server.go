@@ -123,10 +123,10 @@ func (s *Server) bind(brokers int, o ServerOptions) (advertised []broker.Address
 		if err != nil {
 			return nil, fmt.Errorf("broker %d: %w", i+1, err)
 		}
-		number = l.Addr().(*net.TCPAddr).Port
+		at := broker.Address{Host: host, Port: int32(l.Addr().(*net.TCPAddr).Port)}
 		s.ports = append(s.ports, &port{broker: int32(i + 1), address: l.Addr().String(), listener: l})
-		s.addresses = append(s.addresses, net.JoinHostPort(host, strconv.Itoa(number)))
-		advertised = append(advertised, broker.Address{Host: host, Port: int32(number)})
+		s.addresses = append(s.addresses, at.String())
+		advertised = append(advertised, at)
 	}
 	return advertised, nil
 }

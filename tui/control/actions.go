@@ -117,7 +117,7 @@ func (c control) enactNow(a sim.Action) {
 	}
 }
 
-func down(b broker.BrokerView) bool { return b.State == broker.Crashed || b.State == broker.Stopped }
+func down(b broker.BrokerView) bool { return b.State.Down() }
 
 func (c control) crashOrStart() {
 	a := sim.Action{Do: sim.Crash, Broker: c.target().broker}

@@ -38,21 +38,17 @@ type Pass struct {
 	Number    int64 // from 1
 	At        time.Duration
 	Responses int
-	Requests  int // Produce requests
 	Batches   int
 	Cause     event.Reason // why the first of the batches left
 	Next      event.Reason // what it then waited for
-	Sleep     time.Duration
 }
 
 // Drain is the latest batch to leave a partition's queue.
 type Drain struct {
-	At      time.Duration
-	Pass    int64
-	Batch   int64
-	Records int
-	Node    int32
-	Reason  event.Reason
+	At     time.Duration
+	Pass   int64
+	Batch  int64
+	Reason event.Reason
 }
 
 // Wait is a stretch for which a call was blocked.
@@ -114,7 +110,7 @@ func (h *History) seeProducer(p *Producer, e *event.Event) *Exchange {
 	p.chart(e)
 	switch e.Kind {
 	case event.SenderPass:
-		p.pass.At, p.pass.Requests, p.pass.Next, p.pass.Sleep = e.At, e.Count, e.Reason, e.Wait
+		p.pass.At, p.pass.Next = e.At, e.Reason
 		*p.Passes.push(maxPasses) = p.pass
 		p.pass = Pass{Number: p.pass.Number + 1}
 	case event.CallUnblocked:
@@ -227,7 +223,7 @@ func (p *Producer) drained(e *event.Event) {
 		d = &Drain{}
 		p.drains[at] = d
 	}
-	*d = Drain{At: e.At, Pass: p.pass.Number, Batch: e.Batch, Records: e.Count, Node: e.Node, Reason: e.Reason}
+	*d = Drain{At: e.At, Pass: p.pass.Number, Batch: e.Batch, Reason: e.Reason}
 }
 
 // unsent is the request that is being put together. Batches are drained before it is sent.

@@ -20,12 +20,7 @@ import (
 func BrokerNames(ids []int32) string { return strings.Join(event.BrokerNames(ids), " ") }
 
 // broker is nil for a bootstrap address, and against a real cluster.
-func (in Inspectors) broker(id int32) *broker.BrokerView {
-	if c := in.snapshot().Cluster; c != nil && id >= 1 && int(id) <= len(c.Brokers) {
-		return &c.Brokers[id-1]
-	}
-	return nil
-}
+func (in Inspectors) broker(id int32) *broker.BrokerView { return in.snapshot().Cluster.Broker(id) }
 
 func (in Inspectors) openBroker(id int32) {
 	if in.broker(id) == nil {
@@ -54,7 +49,7 @@ func stateWords(b *broker.BrokerView) canvas.Line {
 
 func (in Inspectors) describeBroker(d *document, b *broker.BrokerView) {
 	d.linked("State", stateWords(b), nil)
-	d.fact("Address", theme.Text, fmt.Sprintf("%s:%d", b.Address.Host, b.Address.Port))
+	d.fact("Address", theme.Text, b.Address.String())
 	if !b.Fenced && b.SessionEnds > in.now() && b.SessionEnds != sim.Never {
 		d.fact("Session", theme.Text, "the controller fences it in "+text.Duration(b.SessionEnds-in.now())+" unless a heartbeat comes")
 	}

@@ -141,7 +141,7 @@ func (p *brokers) unnoticed(all []broker.BrokerView) canvas.Line {
 // brokerState is the one thing most worth knowing about a broker.
 func brokerState(b *broker.BrokerView) (string, theme.Role) {
 	switch {
-	case b.State == broker.Crashed || b.State == broker.Stopped:
+	case b.State.Down():
 		return b.State.String(), theme.Bad | theme.Bold
 	case b.State != broker.Running:
 		return b.State.String(), theme.Warn | theme.Bold
@@ -188,7 +188,7 @@ func (p *brokers) drawStates(c canvas.Canvas, all []broker.BrokerView, focused b
 // standing is a replica's glyph, and the words for what is odd about it.
 func (p *brokers) standing(row partition, r *broker.ReplicaView) (glyph string, role theme.Role, odd string) {
 	switch b := p.run.broker(r.Broker); {
-	case b.State == broker.Crashed || b.State == broker.Stopped:
+	case b.State.Down():
 		return "✗", theme.Bad, "down"
 	case r.Broker == row.Leader:
 		return "●", theme.Good, ""

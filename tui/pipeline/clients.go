@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/wire"
@@ -65,7 +66,7 @@ func (p *clients) Draw(c canvas.Canvas, focused bool) {
 	}
 	if len(p.rows) == 0 {
 		c.Paragraph(0, canvas.Styled(theme.Muted, "No client is connected. Point one at ").
-			Add(theme.Accent|theme.Bold, address(&cluster.Brokers[0])))
+			Add(theme.Accent|theme.Bold, cluster.Brokers[0].Address.String()))
 		return
 	}
 	p.table.Draw(c, len(p.rows), focused, func(i int) []canvas.Line {

@@ -2,10 +2,7 @@ package pipeline
 
 import (
 	"fmt"
-	"net"
-	"strconv"
 
-	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
@@ -18,10 +15,6 @@ func nodeName(id int32) string {
 		return fmt.Sprintf("boot%d", -id)
 	}
 	return event.BrokerName(id)
-}
-
-func address(b *broker.BrokerView) string {
-	return net.JoinHostPort(b.Address.Host, strconv.Itoa(int(b.Address.Port)))
 }
 
 func leaderName(id int32) string {

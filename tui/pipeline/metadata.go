@@ -54,7 +54,7 @@ func (p *metadata) compare() {
 	moved := map[int32]bool{}
 	for _, n := range p.producer().Nodes {
 		if b := p.broker(n.ID); b != nil && n.Address != "" {
-			moved[n.ID] = n.Address != address(b)
+			moved[n.ID] = n.Address != b.Address.String()
 		}
 	}
 	for _, believed := range pointers(p.producer().Partitions) {

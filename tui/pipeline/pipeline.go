@@ -81,12 +81,7 @@ func (r run) producerKeys() []keys.Binding {
 }
 
 // broker is nil for a bootstrap address, and against a real cluster.
-func (r run) broker(id int32) *broker.BrokerView {
-	if c := r.snapshot().Cluster; c != nil && id >= 1 && int(id) <= len(c.Brokers) {
-		return &c.Brokers[id-1]
-	}
-	return nil
-}
+func (r run) broker(id int32) *broker.BrokerView { return r.snapshot().Cluster.Broker(id) }
 
 // listPanel is what the panels with a cursor share.
 type listPanel struct {

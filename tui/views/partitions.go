@@ -111,7 +111,7 @@ func (p *partitions) troubleOf(row *partitionRow) trouble {
 		return duplicated
 	case len(v.ISR) < v.MinISR:
 		return tooFewInSync
-	case slices.ContainsFunc(v.ISR, func(id int32) bool { return p.of.Cluster.Brokers[id-1].State != broker.Running }):
+	case slices.ContainsFunc(v.ISR, func(id int32) bool { return p.of.Cluster.Broker(id).State != broker.Running }):
 		return brokerDown
 	case len(v.ISR) < len(v.Replicas):
 		return outOfSync

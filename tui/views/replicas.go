@@ -209,7 +209,7 @@ func (p *replicas) drawLogs(c canvas.Canvas, w *sim.World, row *partitionRow) {
 func (p *replicas) drawHead(c canvas.Canvas, w *sim.World, row *partitionRow, column int, end int64) {
 	r := &row.view.Replicas[column]
 	standing, _ := inspect.Standing(row.view, r)
-	if state := p.snapshot().Cluster.Brokers[r.Broker-1].State; state != broker.Running {
+	if state := p.snapshot().Cluster.Broker(r.Broker).State; state != broker.Running {
 		down := canvas.Styled(theme.Bad|theme.Bold, "✗ "+state.String())
 		standing = canvas.Fit(c.W-4, canvas.Concat(down, muted(", "), standing), down)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/history"
 	"github.com/kafkasim/kafkasim/tui/keys"
-	"github.com/kafkasim/kafkasim/tui/playback"
 	"github.com/kafkasim/kafkasim/tui/theme"
 	"github.com/kafkasim/kafkasim/tui/ui"
 )
@@ -167,7 +166,7 @@ func (p *diagram) nodeLane(client string, node int32) string {
 }
 
 func (p *diagram) visible(e *history.Entry) bool {
-	if playback.IsFault(&e.Event) {
+	if e.Kind.OfTimeline() {
 		return true
 	}
 	if !p.scope.has(e) {
@@ -198,7 +197,7 @@ func (p *diagram) Draw(c canvas.Canvas, _ bool) {
 	p.list.Draw(c, len(p.entries), true, func(i int, row canvas.Canvas) {
 		e := p.entries[i]
 		row.Text(1, 0, theme.Muted, text.PadLeft(ui.Clock(e.At), clock))
-		if playback.IsFault(&e.Event) {
+		if e.Kind.OfTimeline() {
 			_, row = row.Left(clock + 2)
 			row.Fill("═", theme.Meta)
 			row.LineCentre(0, canvas.Styled(theme.Meta|theme.Bold, " ▲ "+e.Words()+" "))

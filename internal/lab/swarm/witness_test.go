@@ -66,7 +66,7 @@ type record struct {
 }
 
 func configOf(p sim.Producer) *producer.Config {
-	c, err := producer.ParseConfig(producer.Version(p.Version), p.Settings())
+	c, err := p.ParseConfig()
 	if err != nil {
 		panic(err) // the scenario was valid
 	}
