@@ -36,10 +36,7 @@ func (d *deque[T]) insert(i int, v T) {
 func (d *deque[T]) remove(v T) {
 	for i := range d.Len() {
 		if d.at(i) == v {
-			for ; i > 0; i-- {
-				*d.At(i) = d.at(i - 1)
-			}
-			d.Pop()
+			d.Remove(i)
 			return
 		}
 	}

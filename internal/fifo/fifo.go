@@ -1,4 +1,4 @@
-// Package fifo is a queue that reuses its memory.
+// Package fifo has queues that reuse their memory.
 package fifo
 
 // Queue is a first-in, first-out queue on a ring. The zero value is empty.
@@ -47,6 +47,14 @@ func (q *Queue[T]) Pop() T {
 	q.head = (q.head + 1) & (len(q.ring) - 1)
 	q.size--
 	return item
+}
+
+// Remove takes out the i-th item, in time proportional to i.
+func (q *Queue[T]) Remove(i int) {
+	for ; i > 0; i-- {
+		*q.At(i) = *q.At(i - 1)
+	}
+	q.Pop()
 }
 
 // PopBack removes the item at the back, which must exist.

@@ -7,6 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
 	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
@@ -79,7 +80,7 @@ func (x *Exchange) key() exchangeKey {
 
 type exchanges struct {
 	byKey  map[exchangeKey]*Exchange
-	ring   Ring[*Exchange]
+	ring   fifo.Ring[*Exchange]
 	recent *Exchange // events about one request come in runs
 }
 
@@ -92,7 +93,7 @@ func (xs *exchanges) find(k exchangeKey) *Exchange {
 
 func (xs *exchanges) begin(x *Exchange) *Exchange {
 	x.Sent, x.Read, x.Replied, x.Ended = Unknown, Unknown, Unknown, Unknown
-	place := xs.ring.push(maxExchanges)
+	place := xs.ring.Push(maxExchanges)
 	if old := *place; old != nil {
 		// A stalled request must outlive the traffic to the healthy brokers.
 		if old.evicted = true; old.Outside || old.Outcome != Open || old.Sent == Unknown {

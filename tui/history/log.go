@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
 )
 
 // Entry is an event that the log has kept.
@@ -56,7 +57,7 @@ var tierOf = func() (of [256]uint8) {
 
 // Log is the latest events.
 type Log struct {
-	rings  [tiers]Ring[Entry]
+	rings  [tiers]fifo.Ring[Entry]
 	serial int64
 	run    int
 }
@@ -72,7 +73,7 @@ func (l *Log) Version() Version { return Version{l.run, l.serial} }
 
 func (l *Log) reset() {
 	for i := range l.rings {
-		l.rings[i].reset()
+		l.rings[i].Reset()
 	}
 	l.serial = 0
 	l.run++
@@ -81,7 +82,7 @@ func (l *Log) reset() {
 func (l *Log) add(e *event.Event, x *Exchange) {
 	l.serial++
 	tier := tierOf[e.Kind]
-	entry := l.rings[tier].push(tierLimits[tier])
+	entry := l.rings[tier].Push(tierLimits[tier])
 	entry.Event, entry.Serial, entry.Exchange, entry.words = *e, l.serial, x, ""
 	entry.Frame, entry.Latencies = nil, nil
 }

@@ -19,9 +19,9 @@ const (
 type Producer struct {
 	// Series is nil if the producer is the only one, or one of too many to chart.
 	Series  *Series
-	Passes  Ring[Pass]
-	Waits   Ring[Wait] // of application threads, once they are over
-	Blocked []Blocked  // in the order in which the reasons first came up
+	Passes  fifo.Ring[Pass]
+	Waits   fifo.Ring[Wait] // of application threads, once they are over
+	Blocked []Blocked       // in the order in which the reasons first came up
 
 	name        string
 	charts      []*Series // those that it counts in
@@ -111,7 +111,7 @@ func (h *History) seeProducer(p *Producer, e *event.Event) *Exchange {
 	switch e.Kind {
 	case event.SenderPass:
 		p.pass.At, p.pass.Next = e.At, e.Reason
-		*p.Passes.push(maxPasses) = p.pass
+		*p.Passes.Push(maxPasses) = p.pass
 		p.pass = Pass{Number: p.pass.Number + 1}
 	case event.CallUnblocked:
 		p.waited(e)
@@ -202,7 +202,7 @@ func (p *Producer) inFlight(at time.Duration, change int64) {
 }
 
 func (p *Producer) waited(e *event.Event) {
-	*p.Waits.push(maxWaits) = Wait{Until: e.At, For: e.Wait, Call: e.Text, Reason: e.Reason, Record: e.Record}
+	*p.Waits.Push(maxWaits) = Wait{Until: e.At, For: e.Wait, Call: e.Text, Reason: e.Reason, Record: e.Record}
 	i := slices.IndexFunc(p.Blocked, func(b Blocked) bool { return b.Reason == e.Reason })
 	if i < 0 {
 		i, p.Blocked = len(p.Blocked), append(p.Blocked, Blocked{Reason: e.Reason})
@@ -287,10 +287,7 @@ func (h *History) finish(p *Producer, e *event.Event, outcome Outcome) *Exchange
 			continue
 		}
 		// With acks=0 a request may end before an older one for metadata.
-		for ; i > 0; i-- {
-			*c.Open.At(i) = *c.Open.At(i - 1)
-		}
-		c.Open.Pop()
+		c.Open.Remove(i)
 		h.exchanges.end(x, e.At, outcome)
 		p.inFlight(e.At, -1)
 		return x

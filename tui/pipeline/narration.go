@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
@@ -16,7 +17,7 @@ import (
 // ones are kept apart and hold on to half of the lines.
 type narration struct {
 	run
-	routine, notable history
+	routine, notable fifo.Ring[told]
 	count            int64
 }
 
@@ -26,21 +27,14 @@ type told struct {
 	more  int // events of the same kind and instant that it stands for
 }
 
-// history keeps more events than the tallest window has lines.
-type history struct {
-	ring [128]told
-	n    int
-}
-
-func (h *history) add(t told) { h.ring[h.n%len(h.ring)] = t; h.n++ }
-
-func (h *history) last() *told { return &h.ring[max(h.n-1, 0)%len(h.ring)] }
+// keptEvents of each sort are more than the tallest window has lines.
+const keptEvents = 128
 
 // latest is up to n events, the newest first.
-func (h *history) latest(n int) []*told {
-	events := make([]*told, min(n, h.n, len(h.ring)))
+func latest(kept *fifo.Ring[told], n int) []*told {
+	events := make([]*told, min(n, kept.Len()))
 	for i := range events {
-		events[i] = &h.ring[(h.n-1-i)%len(h.ring)]
+		events[i] = kept.Back(i)
 	}
 	return events
 }
@@ -60,12 +54,12 @@ func (p *narration) see(e *sim.Event) {
 	if e.Kind.Level() > sim.LevelInfo {
 		kept = &p.notable
 	}
-	if last := kept.last(); kept.n > 0 && e.Kind.Level() == sim.LevelFailure && last.Kind == e.Kind && last.At == e.At {
+	if last := kept.Back(0); last != nil && e.Kind.Level() == sim.LevelFailure && last.Kind == e.Kind && last.At == e.At {
 		last.more++
 		return
 	}
 	p.count++
-	kept.add(told{Event: *e, order: p.count})
+	*kept.Push(keptEvents) = told{Event: *e, order: p.count}
 }
 
 func (p *narration) Name() string { return "events" }
@@ -91,13 +85,13 @@ func (p *narration) Keys() []keys.Binding { return nil }
 // pick chooses the events for n lines, the newest first.
 func (p *narration) pick(n int) []*told {
 	newestFirst := func(a, b *told) int { return int(b.order - a.order) }
-	notable := p.notable.latest(n)
+	notable := latest(&p.notable, n)
 	// Only trouble is held on to; a start-up long ago is not worth a line.
 	held := slices.DeleteFunc(slices.Clone(notable), func(t *told) bool {
 		return t.Kind.Level() < sim.LevelWarning && t.At < p.now()/2
 	})
 	held = held[:min(len(held), n/2)]
-	rest := slices.DeleteFunc(append(notable, p.routine.latest(n)...), func(t *told) bool { return slices.Contains(held, t) })
+	rest := slices.DeleteFunc(append(notable, latest(&p.routine, n)...), func(t *told) bool { return slices.Contains(held, t) })
 	slices.SortFunc(rest, newestFirst)
 	picked := slices.Concat(held, rest[:min(len(rest), n-len(held))])
 	slices.SortFunc(picked, newestFirst)

@@ -1,6 +1,4 @@
-package history
-
-import "iter"
+package fifo
 
 // Ring holds the latest items, up to a limit. Its memory grows only as it fills.
 type Ring[T any] struct {
@@ -8,8 +6,8 @@ type Ring[T any] struct {
 	next  int // where the oldest is, once the ring is full
 }
 
-// push makes room for an item and returns its place, which may still hold the item that it evicts.
-func (r *Ring[T]) push(limit int) *T {
+// Push makes room for an item and returns its place, which may still hold the item that it evicts.
+func (r *Ring[T]) Push(limit int) *T {
 	if len(r.items) < limit {
 		var zero T
 		r.items = append(r.items, zero)
@@ -22,12 +20,13 @@ func (r *Ring[T]) push(limit int) *T {
 	return place
 }
 
-func (r *Ring[T]) reset() { r.items, r.next = r.items[:0], 0 }
+// Reset empties the ring, and keeps its memory.
+func (r *Ring[T]) Reset() { r.items, r.next = r.items[:0], 0 }
 
 // Len is the number of items.
 func (r *Ring[T]) Len() int { return len(r.items) }
 
-// Back is the item that came i before the latest, or nil. It is valid until the next event.
+// Back is the item that came i before the latest, or nil. It is valid until the next Push.
 func (r *Ring[T]) Back(i int) *T {
 	n := len(r.items)
 	if i >= n {
@@ -38,15 +37,4 @@ func (r *Ring[T]) Back(i int) *T {
 		at += n
 	}
 	return &r.items[at]
-}
-
-// Backward yields the items, the latest first.
-func (r *Ring[T]) Backward() iter.Seq[*T] {
-	return func(yield func(*T) bool) {
-		for i := range r.items {
-			if !yield(r.Back(i)) {
-				return
-			}
-		}
-	}
 }
