@@ -30,6 +30,9 @@ func Styledf(role theme.Role, format string, args ...any) Line {
 	return Styled(role, fmt.Sprintf(format, args...))
 }
 
+// Badge is a word or a glyph that stands out on a ground of the role's colour.
+func Badge(role theme.Role, s string) Line { return Styled(role|theme.Inverse|theme.Bold, " "+s+" ") }
+
 // Add appends a span, as append does.
 func (l Line) Add(role theme.Role, s string) Line { return append(l, Span{s, role}) }
 
@@ -154,65 +157,3 @@ func (c Canvas) Paragraph(y int, l Line) int {
 	}
 	return y
 }
-
-// Wrap breaks a line at newlines, and at spaces so that no part is wider than w. A word wider
-// than w is broken where it must be. An empty line stays one line.
-func Wrap(l Line, w int) []Line {
-	wrap := wrapper{width: max(w, 2), lines: []Line{nil}}
-	for _, s := range l {
-		for i, paragraph := range strings.Split(s.Text, "\n") {
-			if i > 0 {
-				wrap.flush()
-				wrap.newLine()
-			}
-			for glyph, width := range glyphs(paragraph) {
-				wrap.add(Span{glyph, s.Role}, width)
-			}
-		}
-	}
-	wrap.flush()
-	return wrap.lines
-}
-
-type wrapper struct {
-	width, used int
-	lines       []Line
-	// The word that has not been placed yet, and the spaces before it.
-	gap, word Line
-	wordWidth int
-}
-
-func (w *wrapper) add(glyph Span, width int) {
-	if glyph.Text == " " {
-		if w.wordWidth > 0 {
-			w.flush()
-		}
-		w.gap = append(w.gap, glyph)
-		return
-	}
-	if w.wordWidth+width > w.width {
-		w.flush()
-	}
-	w.word, w.wordWidth = append(w.word, glyph), w.wordWidth+width
-}
-
-func (w *wrapper) flush() {
-	if w.used+len(w.gap)+w.wordWidth > w.width {
-		w.gap = nil
-		if w.used > 0 && w.wordWidth > 0 {
-			w.newLine()
-		}
-	}
-	last := &w.lines[len(w.lines)-1]
-	for _, s := range slices.Concat(w.gap, w.word) {
-		if n := len(*last); n > 0 && (*last)[n-1].Role == s.Role {
-			(*last)[n-1].Text += s.Text
-		} else {
-			*last = append(*last, s)
-		}
-	}
-	w.used += len(w.gap) + w.wordWidth
-	w.gap, w.word, w.wordWidth = w.gap[:0], w.word[:0], 0
-}
-
-func (w *wrapper) newLine() { w.lines, w.used = append(w.lines, nil), 0 }

@@ -66,17 +66,7 @@ func (p *picker) Keys() []keys.Binding {
 	return bindings
 }
 
-func playEmbedded(shell *ui.Shell, name string) {
-	s, err := scenarios.Embedded(name)
-	if err == nil {
-		err = shell.Load(&s)
-	}
-	if err != nil {
-		shell.Warn(err.Error())
-	}
-}
-
-func (p *picker) play() { playEmbedded(p.shell, p.shown[p.list.Cursor].Name) }
+func (p *picker) play() { p.shell.LoadEmbedded(p.shown[p.list.Cursor].Name) }
 
 func (p *picker) openFile() {
 	p.shell.Ask(ui.Form{Title: "Open a scenario file", Verb: "play", Inputs: []ui.Input{{Label: "file", Choices: scenarioFiles()}},

@@ -27,7 +27,7 @@ func (v verdict) Keys() []keys.Binding {
 	bindings := []keys.Binding{keys.Bind("v", "report", "", v.openReport)}
 	for _, e := range v.catalogue {
 		if e.Fixes != "" && e.Fixes == v.Player.Name() && !v.Player.Live() {
-			bindings = append(bindings, keys.Bind("F", "the fix", "play "+e.Name, func() { playEmbedded(v.Shell, e.Name) }))
+			bindings = append(bindings, keys.Bind("F", "the fix", "play "+e.Name, func() { v.LoadEmbedded(e.Name) }))
 		}
 	}
 	return bindings
@@ -76,11 +76,11 @@ func outcome(r *sim.Result, audited bool) canvas.Line {
 	sent := text.Plural(r.Sent, "record")
 	switch {
 	case harms != nil:
-		return canvas.Styled(theme.Bad|theme.Inverse|theme.Bold, " ✗ ").Add(theme.Text, " Of "+sent+" sent: ").Join(harms[1:]).Add(theme.Text, ".")
+		return canvas.Badge(theme.Bad, "✗").Add(theme.Text, " Of "+sent+" sent: ").Join(harms[1:]).Add(theme.Text, ".")
 	case r.Sent == 0:
 		return canvas.Styled(theme.Text, "No record was sent.")
 	}
-	line := canvas.Styled(theme.Good|theme.Inverse|theme.Bold, " ✓ ").Add(theme.Good|theme.Bold, " "+sent+" sent and acknowledged")
+	line := canvas.Badge(theme.Good, "✓").Add(theme.Good|theme.Bold, " "+sent+" sent and acknowledged")
 	switch {
 	case !audited || r.Unknown > 0:
 		return line.Add(theme.Text, "; what the logs hold is unknown.")
@@ -97,9 +97,7 @@ func (c control) openReport() {
 		const labels = 10
 		lines := append(c.summary(width), nil)
 		add := func(label string, role theme.Role, words string) {
-			for _, part := range canvas.Wrap(canvas.Styled(role, words), width-labels) {
-				lines, label = append(lines, canvas.Styled(theme.Muted, text.Pad(label, labels)).Join(part)), ""
-			}
+			lines = append(lines, canvas.Hang(canvas.Styled(theme.Muted, text.Pad(label, labels)), canvas.Styled(role, words), width-labels)...)
 		}
 		for _, f := range run.Facts() {
 			add(f.Label, ui.ToneRole(f.Tone), f.Text)

@@ -1,8 +1,6 @@
 package inspect
 
 import (
-	"strings"
-
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -65,10 +63,9 @@ func (d *document) layOut(width int) rows {
 			all = append(all, row{canvas.Concat(p.lead, p.body), p.open})
 			continue
 		}
-		lead, open := p.lead, p.open
-		for _, l := range canvas.Wrap(p.body, width-indent) {
-			all = append(all, row{canvas.Concat(lead, l), open})
-			lead, open = canvas.Styled(theme.Text, strings.Repeat(" ", indent)), nil
+		open := p.open
+		for _, l := range canvas.Hang(p.lead, p.body, width-indent) {
+			all, open = append(all, row{l, open}), nil
 		}
 	}
 	return rows{n: len(all), at: func(i int) row { return all[i] }}

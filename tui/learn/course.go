@@ -48,15 +48,7 @@ type course struct {
 	finished bool // the lesson under way has been played to its end
 }
 
-func (m *course) start() {
-	s, err := scenarios.Embedded(m.entries[m.list.Cursor].Name)
-	if err == nil {
-		err = m.tutor.shell.Load(&s)
-	}
-	if err != nil {
-		m.tutor.shell.Warn(err.Error())
-	}
-}
+func (m *course) start() { m.tutor.shell.LoadEmbedded(m.entries[m.list.Cursor].Name) }
 
 func (m *course) Keys() []keys.Binding {
 	bindings := append([]keys.Binding{keys.Bind("enter space", "start", "", m.start)}, m.list.Keys()...)

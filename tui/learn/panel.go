@@ -129,7 +129,7 @@ func belief(s *lesson.Scene) canvas.Line {
 }
 
 func badge(role theme.Role, words string) canvas.Line {
-	return canvas.Styled(role|theme.Inverse|theme.Bold, " "+words+" ").Add(theme.Text, " ")
+	return canvas.Badge(role, words).Add(theme.Text, " ")
 }
 
 func choiceLine(s *lesson.Scene, i int, marked bool) canvas.Line {

@@ -67,7 +67,11 @@ func (v *subject) choose() {
 	}
 	if sel := v.shell.Selection(); (sel.Subject == ui.Record || sel.Subject == ui.Batch) && sel.Record >= 0 {
 		number := strconv.FormatInt(sel.Record, 10)
-		add("e", "record "+number, map[bool]string{true: "the first of the selected batch", false: "the selected one"}[sel.Subject == ui.Batch], number)
+		help := "the selected one"
+		if sel.Subject == ui.Batch {
+			help = "the first of the selected batch"
+		}
+		add("e", "record "+number, help, number)
 	}
 	add("s", "the slowest", "of those that are acknowledged in the whole run", string(sim.Slowest))
 	add("l", "the first lost", "acknowledged, and in no log at the end", string(sim.Lost))

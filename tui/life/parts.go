@@ -63,11 +63,11 @@ func (p *partsPanel) Draw(c canvas.Canvas, _ bool) {
 func (p *partsPanel) lines(width, shown int, terse bool) []canvas.Line {
 	l := p.life
 	width-- // for a scroll bar
-	role, glyph := theme.Good, " ✓ "
+	role, glyph := theme.Good, "✓"
 	if l.Harmed() {
-		role, glyph = theme.Bad, " ✗ "
+		role, glyph = theme.Bad, "✗"
 	}
-	lines := canvas.Wrap(canvas.Styled(role|theme.Inverse|theme.Bold, glyph).Add(role|theme.Bold, " "+l.Headline()), width)
+	lines := canvas.Wrap(canvas.Badge(role, glyph).Add(role|theme.Bold, " "+l.Headline()), width)
 	if l.Harmed() {
 		for _, sentence := range l.Verdict {
 			lines = append(lines, hanging(canvas.Styled(role, "• "), canvas.Styled(theme.Text, sentence), width)...)
@@ -114,11 +114,8 @@ func (p *partsPanel) row(part explain.Part, width int, largest bool) []canvas.Li
 
 // hanging wraps words to the right of a head.
 func hanging(head, words canvas.Line, width int) []canvas.Line {
-	lines := canvas.Wrap(words, max(width-head.Width(), 16))
-	for i := range lines {
-		lines[i], head = canvas.Concat(head, lines[i]), canvas.Styled(theme.Text, text.Pad("", head.Width()))
-	}
-	return lines
+	const leastWidth = 16
+	return canvas.Hang(head, words, max(width-head.Width(), leastWidth))
 }
 
 // kindRole sets apart the producer's own waits, the way there and back, the cluster, and trouble.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
@@ -83,6 +84,17 @@ func (s *Shell) Load(scenario *sim.Scenario) error {
 		do()
 	}
 	return nil
+}
+
+// LoadEmbedded is [Shell.Load] for the embedded scenario of that name. An error becomes a warning.
+func (s *Shell) LoadEmbedded(name string) {
+	scenario, err := scenarios.Embedded(name)
+	if err == nil {
+		err = s.Load(&scenario)
+	}
+	if err != nil {
+		s.Warn(err.Error())
+	}
 }
 
 // OnLoad calls do after each [Shell.Load], for what belongs to one scenario but outlives a rewind.

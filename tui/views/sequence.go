@@ -187,7 +187,7 @@ func (p *diagram) Draw(c canvas.Canvas, _ bool) {
 	}
 	heads, c := p.drawSelected(p.draw(c, "filter", "orders-0, or Metadata")).Top(1)
 	for _, l := range p.lanes {
-		head := canvas.Styled(l.role|theme.Inverse|theme.Bold, " "+text.Truncate(text.Safe(l.name), laneWidth-4)+" ")
+		head := canvas.Badge(l.role, text.Truncate(text.Safe(l.name), laneWidth-4))
 		if l.state != "" {
 			head[0].Text += l.state + " "
 		}

@@ -116,7 +116,7 @@ func isBlocked(t sim.ThreadView) bool {
 }
 
 func badge(role theme.Role, word string) canvas.Line {
-	return canvas.Styled(role|theme.Inverse|theme.Bold, " "+word+" ").Add(theme.Text, " ")
+	return canvas.Badge(role, word).Add(theme.Text, " ")
 }
 
 func (p *calls) doing(t *sim.ThreadView) canvas.Line {
