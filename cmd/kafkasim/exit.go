@@ -82,3 +82,17 @@ func needs(least, most int, what string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+func inRange(flag string, n, least, most int) error {
+	if n < least || n > most {
+		return usagef("--%s must be from %d to %s, not %d", flag, least, text.Count(most), n)
+	}
+	return nil
+}
+
+func notPassedIf(failed bool) error {
+	if failed {
+		return errNotPassed
+	}
+	return nil
+}

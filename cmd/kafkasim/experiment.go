@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/report"
@@ -19,50 +17,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
-
-// reporting holds the flags that say where an experiment's report goes.
-type reporting struct {
-	cmd       *cobra.Command
-	asJSON    bool
-	html, csv *output
-}
-
-func addReporting(cmd *cobra.Command) *reporting {
-	r := &reporting{cmd: cmd}
-	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the report as JSON")
-	r.html = addOutput(cmd, "html", "write a self-contained page with charts to `FILE`")
-	r.csv = addOutput(cmd, "csv", "write the table to `FILE`")
-	return r
-}
-
-func (r *reporting) files() outputs { return outputs{r.html, r.csv} }
-
-// open comes before the work, so that a bad path wastes none. The caller defers files().discard.
-func (r *reporting) open(inputs ...string) error {
-	if r.asJSON && r.files().useStdout() {
-		return usagef("--json and another flag both write to standard output")
-	}
-	return r.files().open(r.cmd, inputs...)
-}
-
-func (r *reporting) publish(e report.Experiment) error {
-	err := errors.Join(r.csv.commit(e.CSV), r.html.commit(func(w io.Writer) error {
-		page, err := e.Page()
-		if err != nil {
-			return err
-		}
-		return page.HTML(w)
-	}))
-	if r.asJSON {
-		return errors.Join(err, e.JSON(r.cmd.OutOrStdout()))
-	}
-	people := report.NewTerminal(r.cmd.OutOrStdout())
-	if r.files().useStdout() {
-		people = report.NewTerminal(r.cmd.ErrOrStderr())
-	}
-	e.Text(people)
-	return errors.Join(err, people.Flush())
-}
 
 // experiment holds what check, hunt, sweep and merge share.
 type experiment struct {
@@ -157,13 +111,6 @@ func (e *experiment) conclude(ctx context.Context, b brief, whole lab.Part, inpu
 	return notPassedIf(!findings.Passed())
 }
 
-func notPassedIf(failed bool) error {
-	if failed {
-		return errNotPassed
-	}
-	return nil
-}
-
 // writeFindings names a check's files after their outcomes, and a hunt's after their expect lines' numbers.
 func (e *experiment) writeFindings(found *lab.Findings, inputs []string) (map[lab.Symptom]string, error) {
 	files := map[lab.Symptom]string{}
@@ -191,34 +138,4 @@ func (e *experiment) writeFindings(found *lab.Findings, inputs []string) (map[la
 		files[f.Symptom] = path
 	}
 	return files, nil
-}
-
-// commandLine repeats an experiment: it has the flags that were given, but for those that cannot
-// change the result.
-func commandLine(cmd *cobra.Command, args []string) string {
-	words := append([]string{cmd.Name()}, args...)
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		list, isList := f.Value.(pflag.SliceValue)
-		switch {
-		case slices.Contains([]string{"json", "html", "csv", "out", "workers", "shard"}, f.Name):
-		case f.Value.Type() == "stringArray":
-			for _, value := range list.GetSlice() {
-				words = append(words, "--"+f.Name, value)
-			}
-		case isList:
-			words = append(words, "--"+f.Name, strings.Join(list.GetSlice(), ","))
-		case f.Value.Type() == "bool":
-			words = append(words, "--"+f.Name+"="+f.Value.String())
-		default:
-			words = append(words, "--"+f.Name, f.Value.String())
-		}
-	})
-	return report.CommandLine(words)
-}
-
-func inRange(flag string, n, least, most int) error {
-	if n < least || n > most {
-		return usagef("--%s must be from %d to %s, not %d", flag, least, text.Count(most), n)
-	}
-	return nil
 }

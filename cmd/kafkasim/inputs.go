@@ -79,3 +79,15 @@ func (o *overrides) loadFolder(folder string) (inputs []input) {
 	}
 	return inputs
 }
+
+// filesRead lists the files that the inputs came from, which no output may replace.
+func (o *overrides) filesRead(inputs []input) []string {
+	names := []string{o.config}
+	for _, in := range inputs {
+		names = append(names, in.source)
+		for _, p := range in.scenario.Producers {
+			names = append(names, p.ConfigFile, filepath.Join(filepath.Dir(in.source), p.ConfigFile))
+		}
+	}
+	return names
+}

@@ -58,9 +58,10 @@ func (c *learnCommand) run(ctx context.Context, args []string) error {
 		out.Table(table)
 		return out.Flush()
 	}
+	const advice = "--print gives the lessons as text"
 	onScreen := !c.print && !c.check
 	if onScreen && len(args) == 0 {
-		return withoutScreen(tui.Learn(ctx, *c.screen))
+		return withoutTerminal(tui.Learn(ctx, *c.screen), advice)
 	}
 	if len(args) == 0 {
 		for i := range scenarios.Course() {
@@ -74,7 +75,7 @@ func (c *learnCommand) run(ctx context.Context, args []string) error {
 			return err
 		}
 		if onScreen {
-			return withoutScreen(tui.Play(ctx, s, *c.screen))
+			return withoutTerminal(tui.Play(ctx, s, *c.screen), advice)
 		}
 		if err := c.prove(ctx, out, s); errors.Is(err, errNotPassed) {
 			verdict = err
@@ -83,13 +84,6 @@ func (c *learnCommand) run(ctx context.Context, args []string) error {
 		}
 	}
 	return cmp.Or(out.Flush(), verdict)
-}
-
-func withoutScreen(err error) error {
-	if errors.Is(err, tui.ErrNoTerminal) {
-		return usagef("%w; without one, --print gives the lessons as text", err)
-	}
-	return err
 }
 
 func (c *learnCommand) prove(ctx context.Context, out *report.Terminal, s sim.Scenario) error {

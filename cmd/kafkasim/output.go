@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safefile"
 	"github.com/kafkasim/kafkasim/internal/text"
 )
@@ -56,6 +57,17 @@ func (o *output) commit(write func(io.Writer) error) error {
 		return o.file.Commit()
 	}
 	return o.Flush()
+}
+
+// commitPage is commit for a page, which is made only if it is wanted.
+func (o *output) commitPage(makePage func() (*report.Page, error)) error {
+	return o.commit(func(w io.Writer) error {
+		page, err := makePage()
+		if err != nil {
+			return err
+		}
+		return page.HTML(w)
+	})
 }
 
 func (o *output) discard() {
@@ -111,4 +123,20 @@ func (all outputs) discard() {
 // useStdout reports whether one of them goes to standard output, where nothing else may then go.
 func (all outputs) useStdout() bool {
 	return slices.ContainsFunc(all, func(o *output) bool { return o.path == "-" })
+}
+
+// checkJSON refuses --json beside another flag that has taken standard output.
+func (all outputs) checkJSON(asJSON bool) error {
+	if asJSON && all.useStdout() {
+		return usagef("--json and another flag both write to standard output")
+	}
+	return nil
+}
+
+// forPeople is standard output or, if that carries data, standard error.
+func (all outputs) forPeople(cmd *cobra.Command, asJSON bool) *report.Terminal {
+	if asJSON || all.useStdout() {
+		return report.NewTerminal(cmd.ErrOrStderr())
+	}
+	return report.NewTerminal(cmd.OutOrStdout())
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +28,10 @@ func newPlayCommand() *cobra.Command {
 			return err
 		}
 		if cluster.wanted() {
-			instead := []string{"run", args[0], "--log", "--bootstrap", strings.Join(cluster.bootstrap, ",")}
-			return withoutTerminal(cluster.show(cmd.Context(), s, *screen), report.CommandLine(instead))
+			advice := useRun(args[0], "--log", "--bootstrap", strings.Join(cluster.bootstrap, ","))
+			return withoutTerminal(cluster.show(cmd.Context(), s, *screen), advice)
 		}
-		return withoutTerminal(tui.Play(cmd.Context(), s, *screen), report.CommandLine([]string{"run", args[0], "--log"}))
+		return withoutTerminal(tui.Play(cmd.Context(), s, *screen), useRun(args[0], "--log"))
 	}
 	return cmd
 }
@@ -41,7 +40,7 @@ func newPlayCommand() *cobra.Command {
 func addPicker(root *cobra.Command) {
 	screen := addScreenFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		return withoutTerminal(tui.Pick(cmd.Context(), *screen), "kafkasim run linger-10s --log")
+		return withoutTerminal(tui.Pick(cmd.Context(), *screen), useRun("linger-10s", "--log"))
 	}
 }
 
@@ -53,10 +52,14 @@ func addScreenFlags(cmd *cobra.Command) *tui.Options {
 	return &options
 }
 
-// withoutTerminal adds, if the screen could not open for want of a terminal, what to run instead.
-func withoutTerminal(err error, instead string) error {
+// withoutTerminal adds, if the screen could not open for want of a terminal, what to do instead.
+func withoutTerminal(err error, advice string) error {
 	if errors.Is(err, tui.ErrNoTerminal) {
-		return usageError{fmt.Errorf("%w; without one, use run:\n  %s", err, instead)}
+		return usagef("%w; without one, %s", err, advice)
 	}
 	return err
+}
+
+func useRun(args ...string) string {
+	return "use run:\n  " + report.CommandLine(append([]string{"run"}, args...))
 }

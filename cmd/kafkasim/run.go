@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -82,9 +81,7 @@ func (c *runCommand) run(ctx context.Context, args []string) error {
 	if err := files.open(c.Command, c.changes.filesRead(inputs)...); err != nil {
 		return err
 	}
-	if c.people = report.NewTerminal(c.OutOrStdout()); c.asJSON || files.useStdout() {
-		c.people = report.NewTerminal(c.ErrOrStderr())
-	}
+	c.people = files.forPeople(c.Command, c.asJSON)
 
 	var runs []*report.Run
 	for _, in := range inputs {
@@ -98,15 +95,12 @@ func (c *runCommand) run(ctx context.Context, args []string) error {
 	if err := errors.Join(c.export(runs), c.print(runs, several)); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(runs, func(run *report.Run) bool { return !run.Result.Passed }) {
-		return errNotPassed
-	}
-	return nil
+	return notPassedIf(slices.ContainsFunc(runs, func(run *report.Run) bool { return !run.Result.Passed }))
 }
 
 func (c *runCommand) checkFlags(args []string, files outputs) (err error) {
-	if c.asJSON && files.useStdout() {
-		return usagef("--json and another flag both write to standard output")
+	if err := files.checkJSON(c.asJSON); err != nil {
+		return err
 	}
 	if c.eventKinds, err = report.StoryKinds(c.eventsLevel); err != nil {
 		return usagef("--events-level: %w", err)
@@ -121,17 +115,6 @@ func (c *runCommand) checkFlags(args []string, files outputs) (err error) {
 		return usagef("--log: %w", err)
 	}
 	return nil
-}
-
-func (o *overrides) filesRead(inputs []input) []string {
-	names := []string{o.config}
-	for _, in := range inputs {
-		names = append(names, in.source)
-		for _, p := range in.scenario.Producers {
-			names = append(names, p.ConfigFile, filepath.Join(filepath.Dir(in.source), p.ConfigFile))
-		}
-	}
-	return names
 }
 
 // open returns the scenario's world, and the function that plays it to its end.
@@ -205,13 +188,7 @@ func (c *runCommand) export(runs []*report.Run) error {
 		c.events.commit(func(io.Writer) error { return nil }),
 		c.csv.commit(func(w io.Writer) error { return report.CSV(w, runs) }),
 		c.junit.commit(func(w io.Writer) error { return report.JUnit(w, runs) }),
-		c.html.commit(func(w io.Writer) error {
-			page, err := runs[0].Page()
-			if err != nil {
-				return err
-			}
-			return page.HTML(w)
-		}),
+		c.html.commitPage(runs[0].Page),
 	)
 }
 
