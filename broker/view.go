@@ -71,7 +71,7 @@ func (b *Broker) view() BrokerView {
 func (c *Client) view() ClientView {
 	v := ClientView{
 		Peer: c.peer, ClientID: c.clientID, Opened: c.opened, Requests: c.requests, Bytes: c.bytes, Unread: c.conn.Unread(),
-		API: c.header.Key, Version: c.header.Version, Correlation: c.header.Correlation, Doing: c.doing,
+		API: c.header.Key, Version: c.header.Version, Correlation: c.header.Correlation, Doing: c.doing, Since: c.since,
 	}
 	for i := range c.produce.parts {
 		if p := &c.produce.parts[i]; p.waitingAt != nil && len(v.Waits) < waitsShown {
@@ -82,14 +82,14 @@ func (c *Client) view() ClientView {
 }
 
 func (p *partition) replicaView(id int32) ReplicaView {
-	v := ReplicaView{Broker: id, InSync: slices.Contains(p.current().isr, id), LeaderEpoch: -1, LastStable: -1}
+	v := ReplicaView{Broker: id, InSync: slices.Contains(p.current().isr, id), Leader: noLeader, LeaderEpoch: -1, LastStable: -1}
 	r := p.replicaOn(id)
 	if r == nil {
 		return v
 	}
 	v.End, v.HighWatermark, v.Truncated = r.log.end, r.highWatermark, r.truncated
 	if s := r.state; s != nil {
-		v.LeaderEpoch = s.leaderEpoch
+		v.Leader, v.LeaderEpoch = s.leader, s.leaderEpoch
 	}
 	if r.lead != nil {
 		v.Leads, v.LastStable = true, r.lastStable()

@@ -67,8 +67,9 @@ type ClientView struct {
 	API         int16
 	Version     int16
 	Correlation int32
-	Doing       Reason     // what the connection waits for; zero when it is idle
-	Waits       []WaitView // the first few partitions that hold a Produce request in purgatory
+	Doing       Reason        // what the connection waits for; zero when it is idle
+	Since       time.Duration // when that began
+	Waits       []WaitView    // the first few partitions that hold a Produce request in purgatory
 }
 
 // WaitView is a batch that waits for the high watermark to reach End.
@@ -101,8 +102,9 @@ type PartitionView struct {
 // ReplicaView is what one broker holds and believes of a partition.
 type ReplicaView struct {
 	Broker        int32
-	InSync        bool // by the controller's word
-	Leads         bool // in its own opinion, which may be out of date
+	InSync        bool  // by the controller's word
+	Leads         bool  // in its own opinion, which may be out of date
+	Leader        int32 // whom it takes for the leader
 	LeaderEpoch   int32
 	End           int64
 	HighWatermark int64

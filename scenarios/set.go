@@ -143,3 +143,55 @@ func entryIndex(list reflect.Value, part string) (int, error) {
 	}
 	return 0, fmt.Errorf("the list has %s, counted from 0, and none is %s", text.Plural(list.Len(), "entry"), text.Quote(part))
 }
+
+// Get is the counterpart of [Set]: what the scenario gives for a key, as a file would write it, or
+// "" if it leaves that to the default. A producer setting is that of the first producer.
+func Get(s sim.Scenario, key string) (string, error) {
+	parts, isPath := splitPath(key)
+	if !isPath {
+		if _, err := Set(s, key, ""); err != nil || len(s.Producers) == 0 {
+			return "", err
+		}
+		if key = strings.ToLower(key); key == "version" {
+			return s.Producers[0].Version, nil
+		}
+		return s.Producers[0].Settings()[key], nil
+	}
+	v := reflect.ValueOf(s)
+	for len(parts) > 0 {
+		var err error
+		switch v.Kind() {
+		case reflect.Pointer:
+			if v.IsNil() {
+				v = reflect.New(v.Type().Elem())
+			}
+			v = v.Elem()
+			continue
+		case reflect.Map:
+			return v.Interface().(sim.Config)[strings.Join(parts, ".")], nil
+		case reflect.Slice:
+			var i int
+			if i, err = entryIndex(v, parts[0]); err == nil {
+				v = v.Index(i)
+			}
+		default:
+			var f field
+			if f, err = keyOf(v.Type(), parts[0]); err == nil {
+				v = v.FieldByIndex(f.Index)
+			}
+		}
+		if err != nil {
+			return "", sim.Mistakes{{Path: key, Cause: err.Error()}}
+		}
+		parts = parts[1:]
+	}
+	if v.IsZero() {
+		return "", nil
+	}
+	n := encode(v)
+	if n.Kind != yaml.ScalarNode {
+		n.Style = yaml.FlowStyle
+	}
+	written, err := yaml.Marshal(n)
+	return strings.TrimSpace(string(written)), err
+}

@@ -50,7 +50,7 @@ func (m *machine) apply(f *fault) error {
 	case Pause:
 		tl.setting(f, false, func(a *Action) { m.setPaused(a != nil) })
 	case Slow:
-		tl.setting(f, a.By.typical() == 0, func(a *Action) { m.setSlow(cmp.Or(a, &Action{}).By) })
+		tl.setting(f, a.By.Typical() == 0, func(a *Action) { m.setSlow(cmp.Or(a, &Action{}).By) })
 	case Advertise:
 		tl.setting(f, a.Reachable, func(*Action) { m.advertise() })
 	case Disconnect:

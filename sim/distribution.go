@@ -102,8 +102,8 @@ func (d *Distribution[T]) draw(source rand.Source) float64 {
 	}
 }
 
-// typical is a value in the middle of the distribution.
-func (d Distribution[T]) typical() T {
+// Typical is a value in the middle of the distribution.
+func (d Distribution[T]) Typical() T {
 	if d.Dist == DistUniform {
 		return d.Min + (d.Max-d.Min)/2
 	}

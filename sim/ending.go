@@ -96,7 +96,7 @@ func (w *World) lookForRest() {
 func (w *World) giveUpSettling() {
 	c, config := &w.scenario.Cluster, &w.ending.patience
 	timeout := min(config.SessionTimeout-config.HeartbeatInterval, config.ReplicaSocketTimeout-config.ReplicaFetchWait, config.ReplicaLagMax)
-	if 10*c.ReplicationLatency.typical() < timeout && c.Bandwidth >= 10*Mbit {
+	if 10*c.ReplicationLatency.Typical() < timeout && c.Bandwidth >= 10*Mbit {
 		w.end(event.NeverSettled)
 		return
 	}

@@ -54,7 +54,7 @@ func (m *machine) Processing() time.Duration {
 	return d
 }
 
-func (m *machine) typicalSlowness() time.Duration { return m.slow.typical().Truncate(clock.Tick) }
+func (m *machine) typicalSlowness() time.Duration { return m.slow.Typical().Truncate(clock.Tick) }
 
 func (m *machine) setSlow(by Delay) {
 	m.slow = by

@@ -76,7 +76,7 @@ func (w *World) Result() *Result {
 		own.add(a, f)
 		whole.add(a, f)
 		r.Producers[a.spec.Name] = ProducerResult{Totals: own.finish(latencies[i], f.Unknown), Metrics: a.metrics()}
-		r.DurationMs = max(r.DurationMs, millis(a.lastMoment()))
+		r.DurationMs = max(r.DurationMs, timing.InMillis(a.lastMoment()))
 	}
 	r.Totals = whole.finish(all, f.Unknown)
 	r.Visible += f.Foreign
@@ -93,9 +93,6 @@ func (w *World) Result() *Result {
 	}
 	return r
 }
-
-// millis keeps whole microseconds only, which a mean or the wall clock may exceed.
-func millis(d time.Duration) float64 { return timing.InMillis(d.Truncate(time.Microsecond)) }
 
 // lastMoment is when the producer closed or died, or else now.
 func (a *application) lastMoment() time.Duration {
@@ -139,10 +136,10 @@ func (t *tally) add(a *application, f *findings) {
 	t.Failed += told.Failed
 	addCounts(t.Errors, told.Errors)
 	addCounts(t.CallErrors, a.callErrors)
-	if first := millis(told.FirstError); told.Failed > 0 && (t.FirstErrorMs == nil || first < *t.FirstErrorMs) {
+	if first := timing.InMillis(told.FirstError); told.Failed > 0 && (t.FirstErrorMs == nil || first < *t.FirstErrorMs) {
 		t.FirstErrorMs = &first
 	}
-	t.MaxBlockMs = max(t.MaxBlockMs, millis(a.maxBlock))
+	t.MaxBlockMs = max(t.MaxBlockMs, timing.InMillis(a.maxBlock))
 
 	t.Unanswered += found.Unanswered
 	t.Lost += found.Lost
@@ -172,7 +169,10 @@ func addCounts(sum, counts map[string]int64) {
 
 func (t *tally) finish(l audit.Latencies, unknown int64) Totals {
 	t.Lost = max(0, t.Lost-unknown) // a record that seems lost may be one that could not be read
-	t.LatencyMs = Latencies{millis(l.Min), millis(l.Mean), millis(l.P50), millis(l.P99), millis(l.P999), millis(l.Max)}
+	t.LatencyMs = Latencies{
+		timing.InMillis(l.Min), timing.InMillis(l.Mean), timing.InMillis(l.P50),
+		timing.InMillis(l.P99), timing.InMillis(l.P999), timing.InMillis(l.Max),
+	}
 	if t.Batches > 0 {
 		mean := func(sum int64) float64 { return math.Round(float64(sum)*1000/float64(t.Batches)) / 1000 }
 		t.RecordsPerBatch, t.BatchBytes = mean(t.batchRecords), mean(t.batchBytes)

@@ -121,7 +121,7 @@ func delayWords(d Delay) string {
 	if d.IsZero() || d.Dist == DistConstant {
 		return text.Duration(d.Value)
 	}
-	return fmt.Sprintf("about %s (%s)", text.Duration(d.typical()), d.Dist)
+	return fmt.Sprintf("about %s (%s)", text.Duration(d.Typical()), d.Dist)
 }
 
 // String says what the step does. It may hold users' text.

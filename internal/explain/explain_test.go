@@ -24,7 +24,7 @@ func parse(t rapid.TB, source string) sim.Scenario {
 }
 
 func lifeOf(t rapid.TB, s sim.Scenario, choice string) *Life {
-	life, err := Record(t.Context(), s, choice)
+	life, err := Record(context.Background(), s, choice)
 	if err != nil {
 		t.Fatal(err)
 	}

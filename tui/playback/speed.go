@@ -113,8 +113,7 @@ type pacer struct {
 }
 
 func newPacer(s sim.Scenario) pacer {
-	l := s.WithDefaults().Cluster.Latency
-	typical := max(l.Value, l.Mean, l.P50, (l.Min+l.Max)/2, l.Min)
+	typical := s.WithDefaults().Cluster.Latency.Typical()
 	crawl := min(max(Speed(typical)/Speed(crossingTime), ladder[0]), RealTime)
 	return pacer{pace: crawl, crawl: crawl}
 }
