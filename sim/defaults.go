@@ -15,7 +15,6 @@ const (
 	defaultBrokers     = 3
 	defaultPartitions  = 3
 	defaultReplication = 3
-	defaultVersion     = string(producer.V39)
 	defaultValueSize   = 100
 	defaultDowntime    = 2 * time.Second
 )
@@ -45,7 +44,7 @@ func (s Scenario) WithDefaults() Scenario {
 				p.Name += strconv.Itoa(i + 1)
 			}
 		}
-		p.Version = cmp.Or(p.Version, defaultVersion)
+		p.Version = cmp.Or(p.Version, string(producer.DefaultVersion))
 	}
 	return s
 }

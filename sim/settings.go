@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"maps"
 
 	"github.com/kafkasim/kafkasim/producer"
@@ -17,7 +16,7 @@ func (p *Producer) Settings() Config {
 
 // ParseConfig is the configuration that the producer gets from its version and its settings.
 func (p *Producer) ParseConfig() (*producer.Config, error) {
-	return producer.ParseConfig(producer.Version(cmp.Or(p.Version, defaultVersion)), p.Settings())
+	return producer.ParseConfig(producer.Version(p.Version), p.Settings())
 }
 
 // EffectiveSettings lists each setting as it takes effect. It is nil if the producer refuses them.
