@@ -55,7 +55,7 @@ func (v *values) setting(key *configdef.Key) Setting {
 	}
 	switch {
 	case !key.Simulated:
-		s.Ignored = "it does not affect a simulation"
+		s.Ignored = "no effect on a simulation"
 	case key.Name == "partitioner.class" && v.foreignPartitioner():
 		s.Ignored = "Java code cannot run here, so the client's own partitioning takes its place"
 	}

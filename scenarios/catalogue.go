@@ -43,6 +43,8 @@ type Entry struct {
 	Fixes   string `json:"fixes,omitempty"` // the incident of which it is the twin
 	Title   string `json:"title,omitempty"` // of a lesson
 	file    string
+
+	prose, whole string // for [Search]: its name and "about", and those with all its file
 }
 
 // Catalogue lists the embedded scenarios in the order in which to meet them.
@@ -63,6 +65,8 @@ var catalogue = sync.OnceValue(func() []Entry {
 		must(yaml.Unmarshal(e.source(), &head))
 		entries[i].Summary, _, _ = strings.Cut(head.About, "\n")
 		entries[i].Title = head.Lesson.Title
+		entries[i].prose = searchable(e.Name + " " + head.About)
+		entries[i].whole = entries[i].prose + searchable(string(e.source()))
 	}
 	return entries
 })

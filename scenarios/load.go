@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/clientconfig"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/sim"
 )
@@ -73,6 +74,10 @@ func read(filename string, r io.Reader, needsProducers bool) (sim.Scenario, erro
 	source, err := text.Read(r, MaxFileSize)
 	if err != nil {
 		return sim.Scenario{}, &text.FileError{Path: filename, Err: err}
+	}
+	if form, ok := clientconfig.Recognise(source); ok {
+		return sim.Scenario{}, sim.Mistakes{{File: filename, Cause: fmt.Sprintf(
+			`this is no scenario but a producer's settings (%s); give it to "kafkasim check", or to a scenario with --config`, form)}}
 	}
 	root, mistake := parseYAML(source)
 	if mistake != nil {

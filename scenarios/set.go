@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -31,7 +32,8 @@ func Set(s sim.Scenario, key, value string) (sim.Scenario, error) {
 		for _, name := range keysOf(reflect.TypeFor[sim.Cluster]()) {
 			valid = append(valid, "cluster."+name)
 		}
-		return s, sim.Mistakes{{Cause: "unknown producer setting " + text.Quote(key) + text.Suggest(key, valid)}}
+		hint := cmp.Or(text.Suggest(key, valid), "; any other value goes by its path, such as cluster.latency or producers.0.steps.0.rate")
+		return s, sim.Mistakes{{Cause: "unknown producer setting " + text.Quote(key) + hint}}
 	}
 	s.Producers = slices.Clone(s.Producers)
 	for i := range s.Producers {

@@ -1,31 +1,42 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 
 func newListCommand() *cobra.Command {
 	var asJSON, namesOnly bool
 	cmd := &cobra.Command{
-		Use:     "list",
+		Use:     "list [WORDS]",
 		GroupID: groupScenarios,
-		Short:   "List the embedded scenarios",
+		Short:   "List the embedded scenarios, or those that fit an error message",
 		Example: `  kafkasim list
+  kafkasim list "Expiring 12 record(s) for orders-3"
   kafkasim run $(kafkasim list --names)`,
-		Args:              needs(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			query := strings.Join(args, " ")
+			entries := scenarios.Search(query)
+			if len(entries) == 0 {
+				cmd.PrintErrf("kafkasim: no embedded scenario mentions %s\n", text.Quote(query))
+				return errNotPassed
+			}
 			if asJSON {
-				return report.JSON(cmd.OutOrStdout(), scenarios.Catalogue())
+				return report.JSON(cmd.OutOrStdout(), entries)
 			}
 			out := report.NewTerminal(cmd.OutOrStdout())
 			if namesOnly {
-				out.Lines(scenarios.Names()...)
+				for _, e := range entries {
+					out.Lines(e.Name)
+				}
 			} else {
-				out.Catalogue(scenarios.Catalogue())
+				out.Catalogue(entries)
 			}
 			return out.Flush()
 		},

@@ -37,7 +37,7 @@ func newServeCommand() *cobra.Command {
 		Long: `Put a scenario's cluster on real ports and run it by the wall clock, until it is
 interrupted. Its latency and timeline apply to every client that connects; its
 own producers, if it has any, run too. Without a scenario there are three
-brokers that add no latency and create topics on demand.
+brokers that add no latency and create topics on demand, with three replicas.
 
 On a terminal it shows the cluster and its clients, and "f" adds a fault.
 Otherwise, or with --log, it logs. At the end it reports what it acknowledged

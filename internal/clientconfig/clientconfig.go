@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,6 +120,21 @@ func Parse(content string) (*File, error) {
 	return f, nil
 }
 
+// scenarioKey is a key that scenarios have and settings do not.
+var scenarioKey = regexp.MustCompile(`(?i)(^|[\s{,"'])(about|cluster|producers|steps|timeline|topics)["']?\s*:`)
+
+// Recognise tells a producer's settings from a scenario, however faulty that is.
+func Recognise(content string) (Form, bool) {
+	if scenarioKey.MatchString(content) && !strings.Contains(content, "ProducerConfig values") {
+		return "", false
+	}
+	f, err := Parse(content)
+	if err != nil {
+		return "", false
+	}
+	return f.Form, true
+}
+
 func (f *File) read(content string) error {
 	if log := scanLog(content); log.certain() {
 		f.Form = Log
@@ -136,6 +152,9 @@ func (f *File) read(content string) error {
 		return err
 	}
 	entries := slices.Concat(documents...)
+	if slices.ContainsFunc(entries, func(e entry) bool { return strings.EqualFold(e.key, "producers.steps.do") }) {
+		return errorAt(0, `this is a scenario, not a producer's settings; "kafkasim hunt" searches a scenario for faults`)
+	}
 	if slices.ContainsFunc(entries, isSpringKafka) {
 		f.Form = Spring
 		return f.readSpring(documents)

@@ -20,13 +20,14 @@ import (
 // DefaultRetention is how many bytes of the latest batches a server keeps for consumers.
 const DefaultRetention = 32 << 20
 
-// Undelayed is a cluster of three brokers that adds next to no time to what its clients do.
+// Undelayed is a cluster of three brokers that adds next to no time to what its clients do. The topics
+// that it creates have three replicas, so that a leader can move or fail.
 func Undelayed() sim.Scenario {
 	const terabit = 1e12
 	none := sim.Fixed(time.Duration(0))
 	return sim.Scenario{Name: "serve", Cluster: sim.Cluster{
 		Latency: none, ReplicationLatency: none, Processing: none, Bandwidth: terabit,
-		Config: sim.Config{"socket.send.buffer.bytes": "-1", "socket.receive.buffer.bytes": "-1"},
+		Config: sim.Config{"default.replication.factor": "3", "socket.send.buffer.bytes": "-1", "socket.receive.buffer.bytes": "-1"},
 	}}
 }
 

@@ -221,3 +221,21 @@ func TestStretchesAreTheUnionOfWhatWasAdded(t *testing.T) {
 		}
 	})
 }
+
+func TestTopicsCreatedOnDemandCanChangeLeader(t *testing.T) {
+	conn := dialBroker(t, serve(t, Undelayed(), ServerOptions{}), 1)
+	request := &kmsg.MetadataRequest{Version: 12, AllowAutoTopicCreation: true, Topics: []kmsg.MetadataRequestTopic{{Topic: new("orders")}}}
+	if _, err := conn.Write(wire.AppendRequest(nil, request, 1, "tester")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := wire.ReadFrame(conn, nil, 1<<20); err != nil {
+		t.Fatal(err)
+	}
+	topics := mustServe(t, conn).Topics
+	for ; len(topics) == 0; topics = mustServe(t, conn).Topics { // the broker has yet to hear from the controller
+		time.Sleep(5 * time.Millisecond)
+	}
+	if replicas := topics[0].Partitions[0].Replicas; len(replicas) != 3 {
+		t.Errorf("replicas %v", replicas)
+	}
+}

@@ -9,11 +9,14 @@ import (
 	"github.com/kafkasim/kafkasim/sim"
 )
 
-// Catalogue lists embedded scenarios by group.
+// Catalogue lists embedded scenarios by group, and the groups in the order of their first entries.
 func (t *Terminal) Catalogue(entries []scenarios.Entry) {
 	longest := slices.MaxFunc(entries, func(a, b scenarios.Entry) int { return len(a.Name) - len(b.Name) })
+	place := func(e scenarios.Entry) int {
+		return slices.IndexFunc(entries, func(first scenarios.Entry) bool { return first.Group == e.Group })
+	}
 	var group scenarios.Group
-	for _, e := range entries {
+	for _, e := range slices.SortedStableFunc(slices.Values(entries), func(a, b scenarios.Entry) int { return place(a) - place(b) }) {
 		if e.Group != group {
 			if group != "" {
 				t.Lines("")

@@ -65,7 +65,7 @@ func (run *Run) Facts() []Fact {
 			text.Number(r.RecordsPerBatch), text.Bytes(int64(r.BatchBytes))))
 	}
 	if r.Retried > 0 {
-		facts = append(facts, fact("retries", Caution, "a record went back for another attempt %s", text.Plural(r.Retried, "time")))
+		facts = append(facts, fact("retries", Caution, "%s sent again, counting each attempt", text.Plural(r.Retried, "record")))
 	}
 	if len(r.Requests) > 0 {
 		var counts []string

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/text"
@@ -124,6 +126,20 @@ func (r *Findings) headline(f lab.Finding) string {
 	return verb + " in " + text.Count(f.Runs) + " of " + text.Plural(r.judged(), "run")
 }
 
+// outOfReach says so if the faults were too short for any batch to expire, which is the usual way to fail.
+func (r *Findings) outOfReach(f lab.Finding) string {
+	if !r.isCheck() || f.Symptom != "failed" {
+		return ""
+	}
+	for _, s := range r.Settings {
+		ms, _ := strconv.Atoi(s.Value)
+		if timeout := time.Duration(ms) * time.Millisecond; s.Key == "delivery.timeout.ms" && timeout > r.Plan.Bounds.Longest {
+			return fmt.Sprintf(`no fault outlasted delivery.timeout.ms; to see "Expiring N record(s)", try --longest %.0fs`, math.Ceil(1.5*timeout.Seconds()))
+		}
+	}
+	return ""
+}
+
 // details tells how a finding comes about, and what stops it.
 func (r *Findings) details(f lab.Finding) (facts []Fact) {
 	for _, a := range f.Faults {
@@ -238,7 +254,7 @@ func (r *Findings) Text(t *Terminal) {
 	t.Lines("")
 	width := 0
 	for _, f := range r.All {
-		width = max(width, min(40, text.Width(text.Safe(string(f.Symptom)))))
+		width = max(width, min(60, text.Width(text.Safe(string(f.Symptom)))))
 	}
 	for i, f := range r.All {
 		if i > 0 && (f.Runs > 0 || r.All[i-1].Runs > 0) {
@@ -247,6 +263,8 @@ func (r *Findings) Text(t *Terminal) {
 		t.Lines(t.Paint(r.tone(f), markFor(f.Runs == 0).Text+" "+text.Pad(text.Safe(string(f.Symptom)), width)) + "  " + r.headline(f))
 		if f.Runs > 0 {
 			t.facts(r.details(f))
+		} else if hint := r.outOfReach(f); hint != "" {
+			t.facts([]Fact{fact("but", Faint, "%s", hint)})
 		}
 	}
 	t.Lines("")

@@ -14,7 +14,7 @@ type Page struct {
 	Title    string
 	Subtitle string
 	Verdict  Cell
-	Finding  Cell     // a second headline
+	Finding  Cell     // a headline above the verdict
 	About    []string // paragraphs
 	Tiles    []Fact   // the few figures that matter most
 	Sections []Section

@@ -3,6 +3,7 @@ about: |
   The operator saw an application that could not send 300 KB a second, after batch.size was raised to 1 MB
   "for throughput". Each batch reserves all of batch.size, however little it holds. The buffer has room
   for 33 batches and the keys spread over 1,000 partitions, so most records wait for a batch to come back.
+  A wait beyond max.block.ms would end in "BufferExhaustedException: Failed to allocate".
 cluster:
   latency: 10ms
 topics:

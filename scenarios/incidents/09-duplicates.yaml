@@ -1,8 +1,9 @@
 about: |
   Consumers read more records than were sent.
   The operator saw customers billed twice after a follower's long garbage collection. The leader had
-  written each batch, but could not answer before request.timeout.ms. The producer cannot tell that
-  from a lost request and sent the batch again, and without idempotence the leader wrote it again.
+  written each batch, but could not answer before request.timeout.ms (REQUEST_TIMED_OUT).
+  The producer cannot tell that from a lost request and sent the batch again, and without
+  idempotence the leader wrote it again.
 cluster:
   latency: 5ms
 topics:

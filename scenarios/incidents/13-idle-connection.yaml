@@ -2,7 +2,8 @@ about: |
   The first record after a quiet spell takes 30 seconds.
   The operator saw it only at night, and nothing in the brokers' logs. A load balancer forgets connections
   that are idle for two minutes, and tells neither side. The producer writes into the dead connection and
-  waits all of request.timeout.ms before it opens a new one.
+  waits all of request.timeout.ms before it logs "Disconnecting from node 1 due to request timeout"
+  and opens a new one.
 cluster:
   latency: 5ms
 topics:

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/scenarios"
@@ -14,18 +13,17 @@ import (
 
 // OpenPicker shows the embedded scenarios, and plays the one that is chosen.
 func OpenPicker(s *ui.Shell) {
-	p := &picker{shell: s, all: scenarios.Catalogue()}
-	p.shown = p.all
+	p := &picker{shell: s, shown: scenarios.Catalogue()}
 	p.list.Open = func(int) { p.play() }
 	s.Open(p)
 }
 
 type picker struct {
-	shell      *ui.Shell
-	all, shown []scenarios.Entry
-	list       widget.List
-	filter     widget.Field
-	filtering  bool
+	shell     *ui.Shell
+	shown     []scenarios.Entry
+	list      widget.List
+	filter    widget.Field
+	filtering bool
 }
 
 func (p *picker) Type(k keys.Key) bool {
@@ -37,10 +35,7 @@ func (p *picker) Type(k keys.Key) bool {
 }
 
 func (p *picker) narrow() {
-	wanted := strings.ToLower(p.filter.String())
-	p.shown = slices.DeleteFunc(slices.Clone(p.all), func(e scenarios.Entry) bool {
-		return !strings.Contains(strings.ToLower(e.Name+" "+e.Summary), wanted)
-	})
+	p.shown = scenarios.Search(p.filter.String())
 	p.list.Cursor = 0
 }
 
@@ -96,7 +91,7 @@ func (p *picker) Draw(c canvas.Canvas) {
 	if p.filtering {
 		var search canvas.Canvas
 		search, list = list.Top(1)
-		p.filter.Draw(search.Sub(search.Text(1, 0, theme.Accent, "/ "), 0, search.W, 1), true, "a word of the name or summary")
+		p.filter.Draw(search.Sub(search.Text(1, 0, theme.Accent, "/ "), 0, search.W, 1), true, "words, or an error message")
 	}
 	p.list.Draw(list, len(p.shown), true, func(i int, row canvas.Canvas) {
 		e := p.shown[i]
