@@ -76,7 +76,7 @@ func read(filename string, r io.Reader, needsProducers bool) (sim.Scenario, erro
 		return sim.Scenario{}, &text.FileError{Path: filename, Err: err}
 	}
 	if form, ok := clientconfig.Recognise(source); ok {
-		return sim.Scenario{}, sim.Mistakes{{File: filename, Cause: fmt.Sprintf(
+		return sim.Scenario{}, sim.Mistakes{{File: filename, Line: 1, Cause: fmt.Sprintf(
 			`this is no scenario but a producer's settings (%s); give it to "kafkasim check", or to a scenario with --config`, form)}}
 	}
 	root, mistake := parseYAML(source)

@@ -25,6 +25,12 @@ func TestTheManualShowsTheExampleTest(t *testing.T) {
 	golden.Section(t, page, "simtest example", "```go\n"+example+"```")
 }
 
+func TestTheManualShowsASimulation(t *testing.T) {
+	_, example, _ := strings.Cut(read(t, "../sim/example_test.go"), "func ExampleRun_loaded() {")
+	example, _, _ = strings.Cut(example, "\n}")
+	golden.Section(t, page, "sim example", "```go"+strings.ReplaceAll(example, "\n\t", "\n")+"\n```")
+}
+
 func TestTheManualsScenarioCanBeServed(t *testing.T) {
 	const file = "testdata/flaky.yaml"
 	s, err := scenarios.LoadCluster(file)

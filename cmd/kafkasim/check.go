@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"regexp"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/lab"
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/text"
+	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -80,6 +82,9 @@ func (c *checkCommand) run(ctx context.Context, file string) error {
 		return usagef("check reads its settings from FILE, and from no other file")
 	}
 	s, err := c.configure(file)
+	if errors.Is(err, fs.ErrNotExist) && slices.Contains(scenarios.Names(), file) {
+		return usagef(`%s is a scenario, and check takes a producer's settings; try "kafkasim hunt %s"`, text.Quote(file), file)
+	}
 	if err != nil {
 		return err
 	}

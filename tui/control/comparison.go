@@ -144,7 +144,7 @@ var latencyChart = chart{
 		}
 		return means
 	},
-	func(peak float64) string { return "latency, up to " + text.Millis(peak/1000) },
+	func(peak float64) string { return "mean latency ≤ " + text.Millis(peak/1000) },
 }
 
 func (ch chart) draw(c canvas.Canvas, sides *[2]side, length time.Duration) {
