@@ -125,7 +125,7 @@ func TestTheControllerRefusesImpossibleTopics(t *testing.T) {
 		want  wire.ErrorCode
 	}{
 		{Topic{Name: "t", Partitions: 1, Replication: 1}, wire.TopicAlreadyExists},
-		{Topic{Name: stateLogName, Partitions: 1, Replication: 1}, wire.InvalidTopicException},
+		{Topic{Name: TransactionStateTopic, Partitions: 1, Replication: 1}, wire.InvalidTopicException},
 		{Topic{Name: "u", Partitions: 2_000_000_000, Replication: 1}, wire.InvalidPartitions},
 		{Topic{Name: "u", Partitions: 1, Replication: 4}, wire.InvalidReplicationFactor},
 		{Topic{Name: "u", Replicas: [][]int32{{1, 1}}}, wire.InvalidReplicaAssignment},

@@ -7,7 +7,8 @@ import (
 	"unicode/utf16"
 )
 
-const stateLogName = "__transaction_state"
+// TransactionStateTopic is the one name that no other topic may have.
+const TransactionStateTopic = "__transaction_state"
 
 // stateLog is the topic in which coordinators keep transactions. It is replicated like any other,
 // so a coordinator's failover loses exactly what a leader's would. Clients cannot see it.
@@ -33,7 +34,7 @@ func (c *Cluster) createStateLog(ids []string, all bool) {
 	config := DefaultConfig().Topic
 	config.MinInSyncReplicas = c.config.TransactionMinISR
 	k := &c.controller
-	t := k.newTopic(stateLogName, &config)
+	t := k.newTopic(TransactionStateTopic, &config)
 	t.internal = true
 	c.stateLog = stateLog{whole: all, partitions: map[int32]*partition{}, places: map[string]int{}}
 	for _, index := range slices.Compact(indexes) {

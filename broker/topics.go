@@ -47,7 +47,7 @@ func checkTopicName(name string) error {
 func (c *Cluster) CreateTopic(t Topic) error { return c.controller.createTopic(t, 0, false) }
 
 func (k *controller) createTopic(spec Topic, why event.Reason, dryRun bool) error {
-	if spec.Name == stateLogName {
+	if spec.Name == TransactionStateTopic {
 		return refuse(wire.InvalidTopicException, "%s is an internal topic", spec.Name)
 	}
 	if k.metadata.topic(spec.Name, latest) != nil {

@@ -149,12 +149,14 @@ func limitTable() string {
 		{"producers", text.Count(sim.MaxProducers)},
 		{"threads in all", text.Count(sim.MaxThreads)},
 		{"a record's value", text.Bytes(sim.MaxRecordSize)},
-		{"records in all", text.Count(sim.MaxRecords)},
+		{"records in all, resends included \\*", text.Count(sim.MaxRecords)},
 		{"steps in all, with repeats multiplied out", text.Count(sim.MaxSteps)},
 		{"actions in all, with `times` multiplied out", text.Count(sim.MaxFirings)},
 		{"`expect` lines", text.Count(sim.MaxExpectations) + ", of " + text.Plural(sim.MaxExpectationLength, "byte")},
 		{"a duration", fmt.Sprint(sim.MaxDuration.Hours()/24, " days")},
 		{"a name", text.Plural(sim.MaxNameLength, "byte")},
+		{"records in the producers' buffers at once \\*", text.Bytes(sim.MaxBuffered)},
+		{"faults in force at once \\*", text.Count(sim.MaxActiveFaults)},
 	})
 }
 

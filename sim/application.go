@@ -38,6 +38,7 @@ type application struct {
 	started  int     // threads so far
 	caller   *thread // the one that is inside the producer now
 	rate     float64 // from set_rate
+	largest  int     // of the records that it has sent, in bytes
 	quitting bool    // it has been told to give up its steps
 
 	sender     clock.Timer

@@ -48,8 +48,8 @@ func (w *World) applyToNetwork(f *fault) {
 // linksChanged tells the cluster of an action that touches the links among its own nodes.
 func (w *World) linksChanged(a *Action) {
 	if insideCluster(a) {
-		cuts := w.timeline.matching(func(o *Action) bool { return o.Do == Cut && insideCluster(o) })
-		w.cluster.NetworkChanged(len(cuts) > 0)
+		cut := w.timeline.latest(func(o *Action) bool { return o.Do == Cut && insideCluster(o) })
+		w.cluster.NetworkChanged(cut != nil)
 	}
 }
 

@@ -91,16 +91,23 @@ func (w *World) lookForRest() {
 	}
 }
 
-// giveUpSettling blames the scenario if its own network keeps brokers from staying in touch.
+// giveUpSettling blames the scenario if its own network keeps brokers from staying in touch, or its
+// settings make them wait for much of the time that they were given.
 // Otherwise a cluster that does not come to rest is a bug.
 func (w *World) giveUpSettling() {
 	c, config := &w.scenario.Cluster, &w.ending.patience
 	timeout := min(config.SessionTimeout-config.HeartbeatInterval, config.ReplicaSocketTimeout-config.ReplicaFetchWait, config.ReplicaLagMax)
-	if 10*c.ReplicationLatency.Typical() < timeout && c.Bandwidth >= 10*Mbit {
+	longest := max(config.SessionTimeout, config.HeartbeatInterval, config.ReplicaFetchWait, config.ReplicaFetchBackoff,
+		config.ReplicaSocketTimeout, config.RequestTimeout, config.TransactionCleanup, c.Processing.Typical())
+	switch waited := w.Now() - w.ending.since; {
+	case longest > waited/10:
+		w.ending.waiting = []string{fmt.Sprintf("the cluster did not come to rest in %s: the brokers' timeouts or intervals are too long", text.Duration(waited))}
+	case 10*c.ReplicationLatency.Typical() >= timeout || c.Bandwidth < 10*Mbit:
+		w.ending.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
+	default:
 		w.end(event.NeverSettled)
 		return
 	}
-	w.ending.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
 	w.end(event.LimitReached)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/sim/clock"
 )
@@ -28,7 +29,9 @@ func (tl *timeline) hold(f *fault, undo func()) {
 	}
 	f.undo = undo
 	tl.fired[f.logged].Until = until
-	tl.active = append(tl.active, f)
+	if tl.active = append(tl.active, f); len(tl.active) > MaxActiveFaults {
+		tl.world.overload("more than the limit of " + text.Plural(MaxActiveFaults, "fault") + " were in force at once")
+	}
 }
 
 func (tl *timeline) end(f *fault) {
@@ -54,6 +57,16 @@ func (tl *timeline) matching(match func(*Action) bool) []*fault {
 	return slices.DeleteFunc(slices.Clone(tl.active), func(f *fault) bool { return !match(&f.action) })
 }
 
+// latest is the last matching fault to have fired, or nil.
+func (tl *timeline) latest(match func(*Action) bool) *Action {
+	for _, f := range slices.Backward(tl.active) {
+		if match(&f.action) {
+			return &f.action
+		}
+	}
+	return nil
+}
+
 // lift undoes the matching faults before their time.
 func (tl *timeline) lift(match func(*Action) bool) {
 	for _, f := range tl.matching(match) {
@@ -73,13 +86,7 @@ func (tl *timeline) supersede(match func(*Action) bool) {
 // good is no fault.
 func (tl *timeline) setting(f *fault, normal bool, set func(*Action)) {
 	same := func(a *Action) bool { return a.Do == f.action.Do && a.Broker == f.action.Broker }
-	update := func() {
-		if rest := tl.matching(same); len(rest) > 0 {
-			set(&rest[len(rest)-1].action)
-		} else {
-			set(nil)
-		}
-	}
+	update := func() { set(tl.latest(same)) }
 	if f.action.For == 0 {
 		tl.supersede(same)
 	}

@@ -29,12 +29,13 @@ type sending struct {
 	end    time.Duration
 	pace   pace
 
-	record     producer.Record // reused: the producer has copied it when send() returns
-	key, value []byte
-	size       Size
-	filler     filler
-	zipf       *rand.Zipf
-	keyTurn    int
+	record      producer.Record // reused: the producer has copied it when send() returns
+	key, value  []byte
+	size        Size
+	filler      filler
+	zipf        *rand.Zipf
+	keyTurn     int
+	headerBytes int
 
 	calledAt time.Duration
 	awaiting bool
@@ -74,6 +75,7 @@ func newSending(t *thread, step *Step) *sending {
 	if len(step.Headers) > 0 {
 		for _, key := range slices.Sorted(maps.Keys(step.Headers)) {
 			s.record.Headers = append(s.record.Headers, producer.Header{Key: key, Value: []byte(step.Headers[key])})
+			s.headerBytes += len(key) + len(step.Headers[key])
 		}
 	}
 	if n := step.Keys.Zipf; n > 0 {
@@ -122,6 +124,7 @@ func (s *sending) proceed() bool {
 func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
 	t, now := s.thread, s.world.clock.Now()
 	s.calledAt, t.last.Number, t.app.caller = now, number, t
+	t.app.carry(len(r.Key) + len(r.Value) + s.headerBytes)
 	t.busy = time.Duration((len(r.Value)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
 	return t.called(t.app.producer.Send(now, &t.call, r, number, callback))

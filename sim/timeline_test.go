@@ -132,6 +132,15 @@ func TestAClusterThatCannotRestIsNoBug(t *testing.T) {
 	}
 }
 
+func TestASessionThatNeverEndsIsNotReportedAsABug(t *testing.T) {
+	s := withTimeline(t, "acks: 1", `{at: 1s, do: crash, broker: 1}`, "sent == 500")
+	s.Limit, s.Cluster.Config = time.Hour, map[string]string{"broker.session.timeout.ms": "9223372036854775807"}
+	r, err := sim.Run(t.Context(), s, sim.Options{})
+	if err != nil || !r.HitLimit || r.Violations != nil || !strings.Contains(r.Waiting[0], "too long") {
+		t.Errorf("%v: waiting %q, violations %q", err, r.Waiting, r.Violations)
+	}
+}
+
 func TestARunStopsAtItsLimitAndSaysWhy(t *testing.T) {
 	s := withTimeline(t, "delivery.timeout.ms: 100000000", `{at: 1s, do: cut, between: [app, brokers]}`, "sent == 500")
 	s.Limit = time.Minute

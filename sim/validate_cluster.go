@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/text"
 )
 
@@ -24,7 +25,7 @@ func (v *validator) cluster(c Cluster) {
 }
 
 func (v *validator) topic(path string, t Topic) {
-	v.name(path+".name", t.Name)
+	v.newTopicName(path+".name", t.Name)
 	if t.Name == "" {
 		v.fail(path+".name", `a topic needs "name"`)
 	} else if _, taken := v.topics[t.Name]; taken {
@@ -46,6 +47,13 @@ func (v *validator) topic(path string, t Topic) {
 			v.fail(index(path+".replicas", i), "a partition needs at least one replica")
 		}
 		v.brokerList(index(path+".replicas", i), replicas)
+	}
+}
+
+func (v *validator) newTopicName(path, name string) {
+	v.name(path, name)
+	if name == broker.TransactionStateTopic {
+		v.fail(path, "%s is an internal topic, which the brokers create", name)
 	}
 }
 

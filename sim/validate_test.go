@@ -14,6 +14,7 @@ import (
 func TestMistakesInGoHaveTheirPaths(t *testing.T) {
 	s := sim.Scenario{
 		Cluster: sim.Cluster{Latency: sim.Delay{Mean: time.Millisecond}, Bandwidth: 100},
+		Topics:  []sim.Topic{{Name: "__transaction_state"}},
 		Producers: []sim.Producer{{Steps: []sim.Step{
 			{Do: sim.StepSleep, For: 5},
 			{Do: sim.StepSend, Topic: "orders", Count: 1, Rate: math.NaN(), Fill: sim.Fill{File: "unread"}, Keys: sim.Keys{Number: true, Zipf: 9}},
@@ -23,7 +24,7 @@ func TestMistakesInGoHaveTheirPaths(t *testing.T) {
 		Expect:   []string{"acked"},
 	}
 	want := []string{
-		"cluster.latency.dist", "cluster.bandwidth", "producers[0].steps[0].for", "producers[0].steps[1].rate",
+		"cluster.latency.dist", "cluster.bandwidth", "topics[0].name", "producers[0].steps[0].for", "producers[0].steps[1].rate",
 		"producers[0].steps[1].fill.file", "producers[0].steps[1].keys", "producers[0].steps[2].do", "timeline[0].to", "expect[0]",
 	}
 	_, fromNew := sim.New(s, sim.Options{})

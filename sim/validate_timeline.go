@@ -24,7 +24,7 @@ func (v *validator) timeline() {
 		switch a := &v.s.Timeline[i]; a.Do {
 		case CreateTopic:
 			t := Topic{Partitions: a.Partitions, Replication: a.Replication}.withDefaults(v.brokers)
-			v.name(index("timeline", i)+".topic", a.Topic)
+			v.newTopicName(index("timeline", i)+".topic", a.Topic)
 			v.grow(index("timeline", i), a.Topic, t.Partitions, t.Replication)
 		case Send:
 			v.sentTo(index("timeline", i), a.Topic)

@@ -51,6 +51,7 @@ type World struct {
 
 	timeline timeline
 	ending   ending
+	load     load
 	expect   []*expectation
 	counted  counted
 }
@@ -72,6 +73,7 @@ func Run(ctx context.Context, s Scenario, o Options) (*Result, error) {
 func New(s Scenario, o Options) (*World, error) {
 	err := s.validateStructure()
 	w := &World{given: s, options: o, nextNumber: decimal("0")}
+	w.load = load{mostRecords: MaxRecords, mostBuffered: MaxBuffered}
 	w.bus.Lend = o.LendEvents
 	if err == nil {
 		err = w.build()

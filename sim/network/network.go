@@ -165,7 +165,8 @@ func (n *Network) Cut(from, to Ends, oneWay bool) *Rule {
 // Heal lets traffic between the ends pass again, whatever cuts there have been.
 func (n *Network) Heal(a, b Ends) {
 	if len(n.cuts) > 0 {
-		n.cuts = append(n.cuts, &Rule{from: a, to: b})
+		same := func(r *Rule) bool { return !r.cut && r.from == a && r.to == b }
+		n.cuts = append(slices.DeleteFunc(n.cuts, same), &Rule{from: a, to: b})
 		n.rulesChanged()
 	}
 }

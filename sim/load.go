@@ -1,0 +1,65 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/kafkasim/kafkasim/internal/text"
+)
+
+// The limits that only a run can see it has passed. It then stops, as at the scenario's limit.
+// [MaxRecords] is one too, since resend, set_rate and sends that fail at once can outrun any estimate.
+const (
+	MaxBuffered     = 2 << 30 // bytes of records in all producers' buffers
+	MaxActiveFaults = 2000
+)
+
+// load watches what a run has taken on.
+type load struct {
+	mostRecords, mostBuffered int64
+	unweighed                 int // bytes sent since the last look
+}
+
+// A look visits every application, so one is made only for each bytesPerLook that are sent.
+const (
+	bytesPerLook   = 32 << 20
+	recordOverhead = 32
+)
+
+// carry notes that an application sends a record.
+func (a *application) carry(size int) {
+	size += recordOverhead
+	a.largest = max(a.largest, size)
+	w := a.world
+	if w.load.unweighed += size; w.load.unweighed >= bytesPerLook {
+		w.weigh()
+	}
+}
+
+func (w *World) weigh() {
+	l := &w.load
+	l.unweighed = 0
+	var sent, buffered int64
+	for _, a := range w.apps {
+		told := w.book.Told(a.index)
+		sent += told.Sent
+		if a.state == AppRunning {
+			// A batch is charged its whole batch.size, but takes only the memory that it fills.
+			m := a.producer.Memory()
+			buffered += min(m.Total-m.Available, max(0, told.Sent-told.Acked-told.Failed)*int64(a.largest))
+		}
+	}
+	switch {
+	case sent > l.mostRecords:
+		w.overload(fmt.Sprintf("the applications had sent more than the limit of %s", text.Plural(l.mostRecords, "record")))
+	case buffered > l.mostBuffered:
+		w.overload(fmt.Sprintf("the producers' buffers held more than the limit of %s; lower buffer.memory", text.Bytes(l.mostBuffered)))
+	}
+}
+
+// overload stops the run in this instant. An open run is left to whoever drives it.
+func (w *World) overload(why string) {
+	if e := &w.ending; e.phase == Running && e.waiting == nil && !w.options.Open {
+		e.waiting = []string{why}
+		w.clock.Set(&e.timer, w.Now())
+	}
+}

@@ -1,0 +1,38 @@
+package sim
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestARunThatOutgrowsALimitStopsAndSaysWhich(t *testing.T) {
+	sender := func(config map[string]string, step Step) []Producer {
+		step.Do, step.Topic = StepSend, "orders"
+		return []Producer{{Config: config, Steps: []Step{step}}}
+	}
+	for want, s := range map[string]Scenario{
+		"limit of 1,000 records": {Producers: sender(map[string]string{"max.request.size": "10"}, Step{Count: 1, Size: Fixed(10_000), Resend: MaxRecords})},
+		"limit of 16 MiB": {
+			Producers: sender(map[string]string{"buffer.memory": "1000000000000"}, Step{Count: 900, Size: Fixed(500_000)}),
+			Topics:    []Topic{{Name: "orders"}},
+			Timeline:  []Action{{At: 20 * time.Millisecond, Do: Cut, Between: []string{GroupProducers, GroupBrokers}}},
+		},
+		"2,000 faults": {
+			Producers: sender(nil, Step{Count: 1}),
+			Timeline:  []Action{{Every: time.Microsecond, Times: MaxFirings, Do: Cut, Between: []string{"b1", "b2"}, For: time.Hour}},
+		},
+	} {
+		w, err := New(s, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.load.mostRecords, w.load.mostBuffered = 1000, 16<<20
+		if err := w.RunUntil(t.Context(), Never); err != nil {
+			t.Fatal(err)
+		}
+		if r := w.Result(); !r.HitLimit || !strings.Contains(r.Waiting[0], want) || w.Now() > time.Second {
+			t.Errorf("at %v waiting %q, want %q", w.Now(), r.Waiting, want)
+		}
+	}
+}
