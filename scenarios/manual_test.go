@@ -144,7 +144,7 @@ func limitTable() string {
 		{"nesting of steps", text.Count(sim.MaxStepDepth)},
 		{"all `fill` files", text.Bytes(MaxFillFileSize)},
 		{"brokers", text.Count(sim.MaxBrokers)},
-		{"partitions in all", text.Count(sim.MaxPartitions)},
+		{"partitions in all, deleted ones included", text.Count(sim.MaxPartitions)},
 		{"replicas in all", text.Count(sim.MaxReplicas)},
 		{"producers", text.Count(sim.MaxProducers)},
 		{"threads in all", text.Count(sim.MaxThreads)},

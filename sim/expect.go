@@ -52,7 +52,7 @@ func compileExpectation(line string) (*expectation, error) {
 	if e := compiled.lines[line]; e != nil {
 		return e, nil
 	}
-	program, err := expr.Compile(line, expr.Env(&Result{}), expr.AsBool())
+	program, err := expr.Compile(line, expr.Env(&Result{}), expr.AsBool(), expr.Patch(loopToll{}))
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,17 @@ func compileExpectation(line string) (*expectation, error) {
 	}
 	compiled.lines[line] = e
 	return e, nil
+}
+
+// loopToll makes each turn of a loop build a list. expr limits only the memory that an expression
+// takes, to a million items, and loops within loops could otherwise run for days.
+type loopToll struct{}
+
+// Visit turns the body x of a loop into [x][0].
+func (loopToll) Visit(node *ast.Node) {
+	if loop, ok := (*node).(*ast.PredicateNode); ok {
+		ast.Patch(&loop.Node, &ast.MemberNode{Node: &ast.ArrayNode{Nodes: []ast.Node{loop.Node}}, Property: &ast.IntegerNode{}})
+	}
 }
 
 // Visit collects the longest paths, such as latency_ms.p99. Inner nodes come first.

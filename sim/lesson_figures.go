@@ -26,7 +26,7 @@ var wordings = map[string]func(x float64, noun string) string{
 }
 
 func compileFigure(source string, options ...expr.Option) (*vm.Program, error) {
-	options = append(options, expr.Env(&LessonFacts{}))
+	options = append(options, expr.Env(&LessonFacts{}), expr.Patch(loopToll{}))
 	for name, word := range wordings {
 		options = append(options, expr.Function(name, func(args ...any) (any, error) {
 			if len(args) > 0 {

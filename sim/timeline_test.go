@@ -141,6 +141,17 @@ func TestASessionThatNeverEndsIsNotReportedAsABug(t *testing.T) {
 	}
 }
 
+func TestAnExpectationCannotLoopForEver(t *testing.T) {
+	s := withTimeline(t, "acks: 1", `{at: 1s, do: flush}`, "sent == 500")
+	s.Expect = []string{
+		"all(values(partitions), .acked == .in_log) && sum(values(partitions), .acked) == 500 && count(1..9, # > 5) == 4",
+		"let a = 1..5000; all(a, all(a, all(a, # > 0)))",
+	}
+	if e := run(t, s).Expectations; !e[0].Passed || e[1].Passed || !strings.Contains(e[1].Seen, "budget") {
+		t.Errorf("got %+v", e)
+	}
+}
+
 func TestARunStopsAtItsLimitAndSaysWhy(t *testing.T) {
 	s := withTimeline(t, "delivery.timeout.ms: 100000000", `{at: 1s, do: cut, between: [app, brokers]}`, "sent == 500")
 	s.Limit = time.Minute

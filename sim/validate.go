@@ -82,16 +82,17 @@ type validator struct {
 	s        Scenario // with its defaults
 	mistakes Mistakes
 
-	brokers   int
-	producers map[string]bool
-	topics    map[string]int // the most partitions that each topic ever has
+	brokers     int
+	producers   map[string]bool
+	topics      map[string]int // the most partitions that each topic ever has
+	replication map[string]int // likewise
 
 	// Running totals, in floats so that they cannot overflow.
 	partitions, replicas, records, steps, threads, firings float64
 }
 
 func validateParts(s Scenario) *validator {
-	v := &validator{s: s.WithDefaults(), producers: map[string]bool{}, topics: map[string]int{}}
+	v := &validator{s: s.WithDefaults(), producers: map[string]bool{}, topics: map[string]int{}, replication: map[string]int{}}
 	v.duration("limit", s.Limit)
 	v.cluster(s.Cluster)
 	for i, t := range v.s.Topics {

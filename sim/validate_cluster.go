@@ -32,10 +32,10 @@ func (v *validator) topic(path string, t Topic) {
 		v.fail(path+".name", "there is already a topic %s", text.Quote(t.Name))
 	}
 	if len(t.Replicas) == 0 {
-		v.grow(path, t.Name, t.Partitions, t.Replication)
+		v.create(path, t.Name, t.Partitions, t.Replication, 1)
 		return
 	}
-	v.grow(path, t.Name, t.Partitions, min(t.Replication, v.brokers))
+	v.create(path, t.Name, t.Partitions, min(t.Replication, v.brokers), 1)
 	if t.Partitions != len(t.Replicas) {
 		v.fail(path+".replicas", "this lists %s, but the topic has %d", text.Plural(len(t.Replicas), "partition"), t.Partitions)
 	}
@@ -57,8 +57,8 @@ func (v *validator) newTopicName(path, name string) {
 	}
 }
 
-// grow notes that a topic has, at some time, this many partitions.
-func (v *validator) grow(path, topic string, partitions, replication int) {
+// create notes that a topic is created, so many times.
+func (v *validator) create(path, topic string, partitions, replication, times int) {
 	if replication > v.brokers && v.brokers == v.s.Cluster.Brokers {
 		v.fail(path+".replication", "%s do not fit on %s", text.Plural(replication, "replica"), text.Plural(v.brokers, "broker"))
 		replication = 0
@@ -70,24 +70,44 @@ func (v *validator) grow(path, topic string, partitions, replication int) {
 		v.topics[topic] = MaxPartitions
 		return
 	}
-	added := max(0, partitions-v.topics[topic])
+	v.topics[topic] = max(v.topics[topic], partitions)
+	v.replication[topic] = max(v.replication[topic], replication)
+	v.build(path+".partitions", path+".replication", float64(partitions)*float64(times), replication)
+}
+
+// build counts partitions that a run creates. Those of a deleted topic are never given back.
+func (v *validator) build(partitionsPath, replicasPath string, partitions float64, replication int) {
+	v.spend(partitionsPath, &v.partitions, partitions, MaxPartitions, "partitions")
+	v.spend(replicasPath, &v.replicas, partitions*float64(replication), MaxReplicas, "replicas")
+}
+
+// grow notes that a topic has, at some time, this many partitions.
+func (v *validator) grow(path, topic string, partitions int) {
+	added := MaxPartitions - v.topics[topic]
+	if path += ".partitions"; v.count(path, int64(partitions), MaxPartitions) {
+		added = max(0, partitions-v.topics[topic])
+		v.build(path, path, float64(added), v.replication[topic])
+	}
 	v.topics[topic] += added
-	v.spend(path+".partitions", &v.partitions, float64(added), MaxPartitions, "partitions")
-	v.spend(path+".replication", &v.replicas, float64(added)*float64(replication), MaxReplicas, "replicas")
 }
 
 // sentTo notes a topic that an application names, which the brokers may then create.
 func (v *validator) sentTo(path, topic string) {
 	v.name(path+".topic", topic)
 	if _, known := v.topics[topic]; !known && topic != "" {
-		v.topics[topic] = v.autoCreatedPartitions()
-		v.spend(path+".topic", &v.partitions, float64(v.topics[topic]), MaxPartitions, "partitions")
+		v.topics[topic], v.replication[topic] = v.autoCreate(path+".topic", 1)
 	}
 }
 
-func (v *validator) autoCreatedPartitions() int {
-	n, _ := strconv.Atoi(v.s.Cluster.Config["num.partitions"]) // a bad value is reported with the settings
-	return max(1, n)
+// autoCreate counts the topics that the brokers create on demand, and returns their shape.
+func (v *validator) autoCreate(path string, times int) (partitions, replication int) {
+	setting := func(key string) int {
+		n, _ := strconv.Atoi(v.s.Cluster.Config[key]) // a bad value is reported with the settings
+		return max(1, n)
+	}
+	partitions, replication = setting("num.partitions"), min(setting("default.replication.factor"), v.brokers)
+	v.build(path, path, float64(partitions)*float64(times), replication)
+	return partitions, replication
 }
 
 func (v *validator) broker(path string, id int32) {

@@ -25,7 +25,9 @@ func (v *validator) timeline() {
 		case CreateTopic:
 			t := Topic{Partitions: a.Partitions, Replication: a.Replication}.withDefaults(v.brokers)
 			v.newTopicName(index("timeline", i)+".topic", a.Topic)
-			v.grow(index("timeline", i), a.Topic, t.Partitions, t.Replication)
+			v.create(index("timeline", i), a.Topic, t.Partitions, t.Replication, max(1, a.Times))
+		case DeleteTopic: // a send may bring it back each time
+			v.autoCreate(index("timeline", i)+".times", max(0, a.Times-1))
 		case Send:
 			v.sentTo(index("timeline", i), a.Topic)
 		}
@@ -33,7 +35,7 @@ func (v *validator) timeline() {
 	for i := range v.s.Timeline {
 		a := &v.s.Timeline[i]
 		if _, known := v.topics[a.Topic]; known && a.Do == AddPartitions {
-			v.grow(index("timeline", i), a.Topic, a.Partitions, 1)
+			v.grow(index("timeline", i), a.Topic, a.Partitions)
 		}
 	}
 	for i := range v.s.Timeline {

@@ -35,7 +35,7 @@ func exitStatus(cmd *cobra.Command, err error) int {
 		return 128 + int(syscall.SIGPIPE)
 	case errors.Is(err, context.Canceled) || cmd.Context().Err() != nil:
 		cmd.PrintErrln("kafkasim: interrupted")
-		return 128 + int(syscall.SIGINT)
+		return statusInterrupted
 	}
 	// Mistakes in a file start with their place, where editors look for it.
 	if mistakes, ok := errors.AsType[sim.Mistakes](err); !ok || mistakes[0].File == "" {

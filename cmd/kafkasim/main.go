@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -17,10 +16,9 @@ var version string
 func main() {
 	// A closed pipe becomes an error, so that unfinished files are still cleared away.
 	signal.Ignore(syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-
-	cmd, err := newRootCommand().ExecuteContextC(ctx)
+	root := newRootCommand()
+	cmd, _, _ := root.Find(os.Args[1:]) // a wrong name is reported below
+	cmd, err := root.ExecuteContextC(interruptible(cmd))
 	os.Exit(exitStatus(cmd, err))
 }
 

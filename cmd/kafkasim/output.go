@@ -90,6 +90,9 @@ func (all outputs) open(cmd *cobra.Command, inputs ...string) error {
 		if strings.HasPrefix(o.path, "--") {
 			return usagef("--%s needs the name of a file, or - for standard output", o.flag)
 		}
+		if isStdout(o.path) {
+			o.path = "-"
+		}
 		same := func(other string) bool { return samePlace(o.path, other) }
 		if o.path != "-" && slices.ContainsFunc(inputs, same) {
 			return usagef("--%s would overwrite the input %s", o.flag, text.Quote(o.path))
@@ -112,6 +115,14 @@ func samePlace(a, b string) bool {
 		return filepath.Clean(a) == filepath.Clean(b)
 	}
 	return os.SameFile(fileA, fileB) && fileA.Mode().IsRegular()
+}
+
+// isStdout reports whether a path such as /dev/stdout leads to the file that the shell has opened
+// for standard output, which must be written to and not replaced.
+func isStdout(path string) bool {
+	file, err := os.Stat(path)
+	stdout, errStdout := os.Stdout.Stat()
+	return err == nil && errStdout == nil && file.Mode().IsRegular() && os.SameFile(file, stdout)
 }
 
 func (all outputs) discard() {

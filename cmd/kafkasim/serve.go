@@ -47,6 +47,7 @@ and then lost. There are no consumer groups: consumers must assign partitions.`,
   kafkasim serve --listen 0.0.0.0 --advertise host.docker.internal`,
 		Args:              needs(0, 1, "at most one scenario"),
 		ValidArgsFunction: completeScenario,
+		Annotations:       map[string]string{endsByInterrupt: ""},
 	}}
 	flags := c.Flags()
 	flags.IntVar(&c.options.Port, "port", 9092, "broker 1 listens on `PORT` and the others on the next ones; 0 takes free ports")

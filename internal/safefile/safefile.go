@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/kafkasim/kafkasim/internal/text"
 )
@@ -79,6 +80,7 @@ func (f *File) open() (err error) {
 	}
 	// Not os.CreateTemp, whose permissions ignore the user's umask.
 	temp := filepath.Join(filepath.Dir(f.target), ".kafkasim-"+rand.Text())
+	unfinished.Store(temp, nil)
 	if f.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil || old == nil {
 		return err
 	}
@@ -114,6 +116,17 @@ func (f *File) Discard() {
 	_ = f.file.Close()
 	if f.target != "" {
 		_ = os.Remove(f.file.Name())
+		unfinished.Delete(f.file.Name())
+	}
+}
+
+var unfinished sync.Map // whose keys are the paths of temporary files
+
+// DiscardAll removes every unfinished file, for a process that exits without its deferred calls.
+// Any goroutine may call it.
+func DiscardAll() {
+	for temp := range unfinished.Range {
+		_ = os.Remove(temp.(string))
 	}
 }
 
