@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -150,6 +151,16 @@ func TestAnExpectationCannotLoopForEver(t *testing.T) {
 	if e := run(t, s).Expectations; !e[0].Passed || e[1].Passed || !strings.Contains(e[1].Seen, "budget") {
 		t.Errorf("got %+v", e)
 	}
+}
+
+func TestAThreadThatNeverWaitsIsCancelledSoon(t *testing.T) {
+	w := open(t, parse(t, "producers: [{steps: [{do: close}, {do: send, topic: orders, for: 1m}]}]"), sim.Options{})
+	ctx, cancel := context.WithCancel(t.Context())
+	w.Watch(sim.EventKinds(sim.LevelFailure), func(*sim.Event) { cancel() })
+	if err := w.RunUntil(ctx, time.Second); err == nil || w.Counters().Sent > 2000 {
+		t.Errorf("%v after %d records", err, w.Counters().Sent)
+	}
+	cancel()
 }
 
 func TestARunStopsAtItsLimitAndSaysWhy(t *testing.T) {

@@ -150,7 +150,8 @@ func (w *World) Step() bool {
 	return true
 }
 
-// stepsPerLook is how many steps RunUntil makes between two looks at its context.
+// stepsPerLook is how many steps RunUntil makes between two looks at its context. A skip counts as
+// the step that it saves.
 const stepsPerLook = 64
 
 // RunUntil plays everything up to and including time t, and leaves Now at t unless the run ends
@@ -160,13 +161,15 @@ func (w *World) RunUntil(ctx context.Context, t time.Duration) error {
 		t -= t % clock.Tick
 	}
 	w.clock.SetHorizon(t)
-	for steps := 0; !w.Done(); steps++ {
+	for steps := stepsPerLook; !w.Done(); steps += 1 + w.clock.Skips() {
 		if at := w.clock.Next(); at > w.clock.Horizon() || at == Never {
 			w.clock.Idle()
 			break
 		}
-		if steps%stepsPerLook == 0 && ctx.Err() != nil {
-			return ctx.Err()
+		if steps >= stepsPerLook {
+			if steps = 0; ctx.Err() != nil {
+				return ctx.Err()
+			}
 		}
 		w.clock.Step()
 	}

@@ -189,6 +189,9 @@ func (c *Clock) Skip(at time.Duration) bool {
 	return true
 }
 
+// Skips is how often the last step moved the time on.
+func (c *Clock) Skips() int { return c.skips }
+
 // maxSkips keeps a step short, so that whoever steps the clock can stop soon.
 const maxSkips = 1024
 
