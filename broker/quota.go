@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -29,7 +30,7 @@ func (b *Broker) throttle(clientID string, bytes int) time.Duration {
 		b.rates[clientID] = rate
 	}
 	total, span := rate.record(b.cluster.now(), bytes, b.config.QuotaWindows, time.Duration(b.config.QuotaWindowSeconds)*time.Second)
-	const longest = 1<<31 - 1 // milliseconds, which is what a response can say
+	const longest = math.MaxInt32 // milliseconds, which is what a response can say
 	allowed := time.Duration(min(total*1000/quota, longest)) * time.Millisecond
 	return max(allowed-span, 0).Round(time.Millisecond)
 }

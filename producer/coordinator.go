@@ -7,6 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
@@ -209,7 +210,7 @@ func (p *RawProducer) sendCurrent() {
 	case initProducerID:
 		timeout := p.cfg.TransactionTimeout
 		if !t.transactional {
-			timeout = 1<<63 - 1
+			timeout = timing.Never
 		}
 		body = &kmsg.InitProducerIDRequest{
 			TransactionalID: t.id, TransactionTimeoutMillis: millis32(timeout), ProducerID: t.producer.id, ProducerEpoch: t.producer.epoch,

@@ -10,13 +10,10 @@ import (
 	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
-// rebootstrapRequired is the error with which a 4.x broker sends a client back to its bootstrap addresses.
-const rebootstrapRequired = 129
-
 func (p *RawProducer) handleMetadata(from *node, resp *kmsg.MetadataResponse) {
 	m := &p.meta
 	switch {
-	case resp.ErrorCode == rebootstrapRequired && p.cfg.Rebootstrap:
+	case wire.ErrorCode(resp.ErrorCode) == wire.RebootstrapRequired && p.cfg.Rebootstrap:
 		m.fetchFrom = nil
 		p.startOver(event.RefreshOnDemand)
 		return

@@ -3,6 +3,7 @@ package producer
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -69,7 +70,7 @@ func (p *RawProducer) send(n *node, req *request, body kmsg.Request, size int) b
 	}
 	body.SetVersion(req.version)
 	req.correlation, req.sentAt = p.net.correlation, p.now
-	p.net.correlation = (p.net.correlation + 1) & (1<<31 - 1)
+	p.net.correlation = (p.net.correlation + 1) & math.MaxInt32
 
 	const fixedParts = 48
 	conn := n.channel.conn

@@ -76,7 +76,7 @@ type apiVersions [kmsg.EndTxn + 1]int16
 
 var presets = map[Version]*preset{
 	V23: {
-		keyless: keylessRoundRobin, lastError: 82,
+		keyless: keylessRoundRobin, lastError: wire.FencedInstanceID,
 		exceptions: map[string]string{
 			wire.NotLeaderOrFollower.Exception(): "NotLeaderForPartitionException",
 			ErrTransactionAborted.Exception:      ErrKafka.Exception,

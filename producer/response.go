@@ -1,8 +1,6 @@
 package producer
 
 import (
-	"fmt"
-
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -163,7 +161,7 @@ func (p *RawProducer) expire() {
 	}
 }
 
-func (pt *partition) String() string { return fmt.Sprint(pt.topic.name, "-", pt.index) }
+func (pt *partition) String() string { return event.PartitionName(pt.topic.name, pt.index) }
 
 // fail ends a batch with an error. With unwritten, it is known to be in no log.
 func (p *RawProducer) fail(b *batch, out outcome, why Reason, unwritten bool) {

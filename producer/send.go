@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -71,7 +72,7 @@ func (p *RawProducer) intercept(now time.Duration, c *Call) {
 	s := &c.send
 	s.intercepted = *s.record
 	// An interceptor that adds a header must not write into the application's array.
-	s.intercepted.Headers = s.record.Headers[:len(s.record.Headers):len(s.record.Headers)]
+	s.intercepted.Headers = slices.Clip(s.record.Headers)
 	for _, interceptor := range p.env.Plugins.Interceptors {
 		if out, err := interceptor.OnSend(s.intercepted); err != nil {
 			p.emitAt(now, event.Event{Kind: event.InterceptorFailed, Record: s.id, Err: err})

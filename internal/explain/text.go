@@ -11,7 +11,11 @@ import (
 
 // Write tells the life on a terminal.
 func (l *Life) Write(out *report.Terminal) {
-	out.Item("", map[bool]report.Tone{false: report.Strong, true: report.Bad}[l.Harmed()], l.Headline())
+	tone := report.Strong
+	if l.Harmed() {
+		tone = report.Bad
+	}
+	out.Item("", tone, l.Headline())
 	for _, sentence := range l.Verdict {
 		out.Item("  ", report.Plain, sentence)
 	}

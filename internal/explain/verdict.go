@@ -197,8 +197,11 @@ func (t *tracker) judgeElection(l *Life, w *write) {
 	slices.SortStableFunc(sentences, func(a, b *sim.Event) int { return cmp.Compare(a.At, b.At) })
 	for _, e := range sentences {
 		if e.Kind == event.LogTruncated {
-			l.say("At %s %s truncated its log from offset %d, and this record at %d went with the rest, %s.", instant(e.At), e.Source, e.Offset, w.offset,
-				map[bool]string{false: "to match the new leader's", true: "as none of it had reached the disk when the power failed"}[e.Reason == event.PowerLost])
+			why := "to match the new leader's"
+			if e.Reason == event.PowerLost {
+				why = "as none of it had reached the disk when the power failed"
+			}
+			l.say("At %s %s truncated its log from offset %d, and this record at %d went with the rest, %s.", instant(e.At), e.Source, e.Offset, w.offset, why)
 			continue
 		}
 		faults := t.blame(span{cause: cause{blames: blameOutage}}, w.At, e.At)
@@ -233,7 +236,10 @@ func (t *tracker) judgeCopies(l *Life) {
 	})
 	resent := false
 	for i, w := range kept[:min(len(kept), maxTold)] {
-		again := map[bool]string{true: " again"}[i > 0]
+		again := ""
+		if i > 0 {
+			again = " again"
+		}
 		told := fmt.Sprintf("%s wrote it%s at %s, at offset %d", w.Source, again, instant(w.At), w.offset)
 		if how := t.howItEnded(w.attempt); how != "" {
 			told += ", but that attempt failed when " + how

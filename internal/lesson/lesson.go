@@ -121,7 +121,7 @@ func (l *Lesson) Prove(ctx context.Context) (faults []string, err error) {
 
 // Doubts says why the scene does not hold.
 func (s *Scene) Doubts() []string {
-	doubts := s.Problems[:len(s.Problems):len(s.Problems)]
+	doubts := slices.Clip(s.Problems)
 	for _, c := range s.Claims {
 		if !c.Passed {
 			doubts = append(doubts, fmt.Sprintf("%s is not so: %s", c.Expr, c.Seen))

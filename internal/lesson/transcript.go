@@ -35,7 +35,11 @@ func (l *Lesson) Write(ctx context.Context, out *report.Terminal) error {
 		item(report.Caution, "Often heard: ", s.Belief)
 		item(report.Strong, "", s.Ask)
 		for j, choice := range s.Choices {
-			item(report.Plain, map[bool]string{true: "  ✓ ", false: "  · "}[j+1 == s.Answer], choice)
+			mark := "  · "
+			if j+1 == s.Answer {
+				mark = "  ✓ "
+			}
+			item(report.Plain, mark, choice)
 		}
 		if s.Challenge != "" {
 			item(report.Strong, "Challenge: ", s.Challenge)

@@ -89,7 +89,11 @@ func (r *Findings) Page() (*Page, error) {
 		for _, o := range lab.Outcomes() {
 			if r.isCheck() && o.Name == f.Symptom {
 				about = o.About
-				page.Tiles = append(page.Tiles, Fact{name, Cell{map[bool]string{true: "found", false: "not found"}[f.Runs > 0], r.tone(f)}})
+				verdict := "not found"
+				if f.Runs > 0 {
+					verdict = "found"
+				}
+				page.Tiles = append(page.Tiles, Fact{name, Cell{verdict, r.tone(f)}})
 			}
 		}
 		overview.Table.Rows = append(overview.Table.Rows, []Cell{{markFor(f.Runs == 0).Text, r.tone(f)}, {name, Strong}, {r.headline(f), r.tone(f)}, {about, Faint}})

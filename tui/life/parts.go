@@ -35,7 +35,10 @@ func (p *partsPanel) Keys() []keys.Binding {
 	if !p.folds && !p.unfolded {
 		return p.pager.Keys()
 	}
-	hint := map[bool]string{false: "all parts", true: "main parts"}[p.unfolded]
+	hint := "all parts"
+	if p.unfolded {
+		hint = "main parts"
+	}
 	return append(p.pager.Keys(), keys.Bind("u", hint, "list every part in full, or only what fits", func() { p.unfolded = !p.unfolded }))
 }
 
