@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,5 +46,21 @@ func TestSendAllocatesNothingPerRecord(t *testing.T) {
 	allocations := testing.AllocsPerRun(4000, func() { err = errors.Join(err, p.Send(t.Context(), record, nil)) })
 	if err := errors.Join(err, p.Close(t.Context())); err != nil || allocations > 0 {
 		t.Errorf("%v allocations for each record, %v", allocations, err)
+	}
+}
+
+func TestSettingsAreThoseOfTheChosenVersion(t *testing.T) {
+	servers, stop := startCluster()
+	defer stop()
+	for version, want := range map[producer.Version]string{producer.V23: "false", producer.V39: "true"} {
+		p, err := producer.New(map[string]string{"bootstrap.servers": servers}, producer.WithVersion(version))
+		if err != nil {
+			t.Fatal(err)
+		}
+		settings := p.Settings()
+		got := settings[slices.IndexFunc(settings, func(s producer.Setting) bool { return s.Key == "enable.idempotence" })].Value
+		if err := p.Close(t.Context()); err != nil || got != want {
+			t.Errorf("%s: enable.idempotence is %q, want %q; Close: %v", version, got, want, err)
+		}
 	}
 }

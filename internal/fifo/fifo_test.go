@@ -1,6 +1,7 @@
 package fifo
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -12,7 +13,7 @@ func TestQueueBehavesLikeASlice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var q Queue[int]
 		var model []int
-		for i, op := range rapid.SliceOf(rapid.IntRange(0, 4)).Draw(t, "ops") {
+		for i, op := range rapid.SliceOf(rapid.IntRange(0, 5)).Draw(t, "ops") {
 			switch {
 			case op < 2 || len(model) == 0:
 				q.Push(i)
@@ -20,6 +21,10 @@ func TestQueueBehavesLikeASlice(t *testing.T) {
 			case op == 4:
 				q.PushFront(i)
 				model = append([]int{i}, model...)
+			case op == 5:
+				at := rapid.IntRange(0, len(model)-1).Draw(t, "at")
+				q.Remove(at)
+				model = slices.Delete(model, at, at+1)
 			case op == 2:
 				if got := q.Pop(); got != model[0] {
 					t.Fatalf("Pop = %d, want %d", got, model[0])
