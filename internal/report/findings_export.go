@@ -98,6 +98,9 @@ func (r *Findings) Page() (*Page, error) {
 		}
 		overview.Table.Rows = append(overview.Table.Rows, []Cell{{markFor(f.Runs == 0).Text, r.tone(f)}, {name, Strong}, {r.headline(f), r.tone(f)}, {about, Faint}})
 		if f.Runs == 0 {
+			if hint := r.outOfReach(f); hint != "" {
+				overview.Facts = append(overview.Facts, fact(name, Faint, "%s", hint))
+			}
 			continue
 		}
 		history, err := historyOf(f.Scenario)
