@@ -157,6 +157,7 @@ func limitTable() string {
 		{"a name", text.Plural(sim.MaxNameLength, "byte")},
 		{"records in the producers' buffers at once \\*", text.Bytes(sim.MaxBuffered)},
 		{"faults in force at once \\*", text.Count(sim.MaxActiveFaults)},
+		{"passes of a sender with no record sent or answered \\*", text.Count(sim.MaxIdlePasses)},
 	})
 }
 

@@ -41,10 +41,11 @@ type application struct {
 	largest  int     // of the records that it has sent, in bytes
 	quitting bool    // it has been told to give up its steps
 
-	sender     clock.Timer
-	completion *producer.Completion // the batch whose callbacks are running
-	callback   producer.Callback
-	lastTopic  *ackedByPartition
+	sender           clock.Timer
+	passes, progress int64                // since and at the last checkSpinning
+	completion       *producer.Completion // the batch whose callbacks are running
+	callback         producer.Callback
+	lastTopic        *ackedByPartition
 
 	closed     bool
 	endedAt    time.Duration // when close() returned, or the process died
@@ -129,6 +130,9 @@ func (a *application) runSender() {
 		var next time.Duration
 		if a.completion, next = a.producer.RunSender(now); a.completion != nil {
 			continue
+		}
+		if a.passes++; a.passes == a.world.load.mostPasses {
+			a.checkSpinning()
 		}
 		if next <= now {
 			next = now + passTime

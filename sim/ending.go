@@ -102,6 +102,8 @@ func (w *World) giveUpSettling() {
 	switch waited := w.Now() - w.ending.since; {
 	case longest > waited/10:
 		w.ending.waiting = []string{fmt.Sprintf("the cluster did not come to rest in %s: the brokers' timeouts or intervals are too long", text.Duration(waited))}
+	case timeout <= 0:
+		w.ending.waiting = []string{"the cluster did not come to rest: the brokers time out before a heartbeat or a fetch is due"}
 	case 10*c.ReplicationLatency.Typical() >= timeout || c.Bandwidth < 10*Mbit:
 		w.ending.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
 	default:

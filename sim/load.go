@@ -11,12 +11,15 @@ import (
 const (
 	MaxBuffered     = 2 << 30 // bytes of records in all producers' buffers
 	MaxActiveFaults = 2000
+	// MaxIdlePasses bounds the passes of a sender between which no record is sent or answered. With a
+	// backoff of 0 and a timeout of days, a producer spins for all that time, in Java too.
+	MaxIdlePasses = 10_000_000
 )
 
 // load watches what a run has taken on.
 type load struct {
-	mostRecords, mostBuffered int64
-	unweighed                 int // bytes sent since the last look
+	mostRecords, mostBuffered, mostPasses int64
+	unweighed                             int // bytes sent since the last look
 }
 
 // A look visits every application, so one is made only for each bytesPerLook that are sent.
@@ -54,6 +57,18 @@ func (w *World) weigh() {
 	case buffered > l.mostBuffered:
 		w.overload(fmt.Sprintf("the producers' buffers held more than the limit of %s; lower buffer.memory", text.Bytes(l.mostBuffered)))
 	}
+}
+
+// checkSpinning is called each time that the sender has made the most passes.
+func (a *application) checkSpinning() {
+	w := a.world
+	told := w.book.Told(a.index)
+	progress := told.Sent + told.Acked + told.Failed
+	if progress == a.progress {
+		w.overload(fmt.Sprintf("%s's sender had gone round more than the limit of %s with no record sent or answered; raise its backoffs or lower its timeouts",
+			a.spec.Name, text.Plural(a.passes, "time")))
+	}
+	a.passes, a.progress = 0, progress
 }
 
 // overload stops the run in this instant. An open run is left to whoever drives it.

@@ -18,6 +18,10 @@ func TestARunThatOutgrowsALimitStopsAndSaysWhich(t *testing.T) {
 			Topics:    []Topic{{Name: "orders"}},
 			Timeline:  []Action{{At: 20 * time.Millisecond, Do: Cut, Between: []string{GroupProducers, GroupBrokers}}},
 		},
+		"limit of 500 times": {
+			Cluster:   Cluster{Config: Config{"auto.create.topics.enable": "false"}, Latency: Fixed(time.Microsecond)},
+			Producers: sender(map[string]string{"retry.backoff.ms": "0", "max.block.ms": "9223372036854775807"}, Step{Count: 1}),
+		},
 		"2,000 faults": {
 			Producers: sender(nil, Step{Count: 1}),
 			Timeline:  []Action{{Every: time.Microsecond, Times: MaxFirings, Do: Cut, Between: []string{"b1", "b2"}, For: time.Hour}},
@@ -27,7 +31,7 @@ func TestARunThatOutgrowsALimitStopsAndSaysWhich(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w.load.mostRecords, w.load.mostBuffered = 1000, 16<<20
+		w.load = load{mostRecords: 1000, mostBuffered: 16 << 20, mostPasses: 500}
 		if err := w.RunUntil(t.Context(), Never); err != nil {
 			t.Fatal(err)
 		}

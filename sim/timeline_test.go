@@ -133,12 +133,14 @@ func TestAClusterThatCannotRestIsNoBug(t *testing.T) {
 	}
 }
 
-func TestASessionThatNeverEndsIsNotReportedAsABug(t *testing.T) {
-	s := withTimeline(t, "acks: 1", `{at: 1s, do: crash, broker: 1}`, "sent == 500")
-	s.Limit, s.Cluster.Config = time.Hour, map[string]string{"broker.session.timeout.ms": "9223372036854775807"}
-	r, err := sim.Run(t.Context(), s, sim.Options{})
-	if err != nil || !r.HitLimit || r.Violations != nil || !strings.Contains(r.Waiting[0], "too long") {
-		t.Errorf("%v: waiting %q, violations %q", err, r.Waiting, r.Violations)
+func TestAnAbsurdSessionTimeoutIsNotReportedAsABug(t *testing.T) {
+	for timeout, want := range map[string]string{"9223372036854775807": "too long", "1": "before a heartbeat"} {
+		s := withTimeline(t, "acks: 1", `{at: 1s, do: crash, broker: 1}`, "sent == 500")
+		s.Limit, s.Cluster.Config = time.Hour, map[string]string{"broker.session.timeout.ms": timeout}
+		r, err := sim.Run(t.Context(), s, sim.Options{})
+		if err != nil || !r.HitLimit || r.Violations != nil || !strings.Contains(r.Waiting[0], want) {
+			t.Errorf("%v: waiting %q, violations %q", err, r.Waiting, r.Violations)
+		}
 	}
 }
 

@@ -73,7 +73,7 @@ func Run(ctx context.Context, s Scenario, o Options) (*Result, error) {
 func New(s Scenario, o Options) (*World, error) {
 	err := s.validateStructure()
 	w := &World{given: s, options: o, nextNumber: decimal("0")}
-	w.load = load{mostRecords: MaxRecords, mostBuffered: MaxBuffered}
+	w.load = load{mostRecords: MaxRecords, mostBuffered: MaxBuffered, mostPasses: MaxIdlePasses}
 	w.bus.Lend = o.LendEvents
 	if err == nil {
 		err = w.build()
