@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,10 +41,9 @@ func TestAnOutputThatIsStandardOutputDoesNotReplaceIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer log.Close()
 	cmd := exec.CommandContext(t.Context(), "kafkasim", "run", "first-send", "--csv", "/dev/stdout")
 	cmd.Stdout = log
-	err = cmd.Run()
+	err = errors.Join(cmd.Run(), log.Close())
 	if got, _ := os.ReadFile(path); err != nil || len(got) < 2 || got[0] != '#' {
 		t.Errorf("%v: the file holds %q", err, got)
 	}

@@ -145,7 +145,7 @@ func (r Runner) sample(ctx context.Context, plan Plan, shard Shard) (samples []S
 			sample := Sample{Run: shard.run(job)}
 			p := points[sample.Run%len(points)]
 			if p.refused != nil {
-				return sample, nil
+				return sample, nil //nolint:nilerr // the sweep lists a refused combination and goes on
 			}
 			p.scenario.Seed += int64(sample.Run / len(points))
 			result, err := sim.Run(ctx, p.scenario, sim.Options{})

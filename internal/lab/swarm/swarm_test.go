@@ -48,7 +48,7 @@ func TestSwarm(t *testing.T) {
 func shrink(t *testing.T, s sim.Scenario, symptom lab.Symptom) string {
 	fairJudge := func(ctx context.Context, s sim.Scenario) ([]lab.Symptom, error) {
 		if s.Validate() != nil || symptom == endless && !heals(s) {
-			return nil, nil
+			return nil, nil //nolint:nilerr // a simplification that is not valid shows no symptom
 		}
 		return judge(ctx, s)
 	}
