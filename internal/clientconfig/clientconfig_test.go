@@ -125,6 +125,7 @@ func TestReadings(t *testing.T) {
 		{"acks=1\nlinger_ms=20\n", "linger.ms= linger_ms=[hidden]", "is spelled linger.ms"},
 		{"# ProducerConfig values:\nacks=1\nbatch.size=5\n", "acks=1", ""},
 		{"acks=1\nsasl.jaas.config=x required\n  " + secret + "\n", "acks=1", "not a producer setting"},
+		{"acks=1\nbootstrap.servers=me:" + secret + "@kafka:9092", "bootstrap.servers=[hidden]", ""},
 		{"acks=1\nbasic.auth.user.info=me:" + secret, "basic.auth.user.info=[hidden]", ""},
 		{"acks=1\nssl.protocol=${P}\nsecurity.protocol=${Q}", "ssl.protocol=${P} security.protocol=", "placeholder"},
 		{"group.id=c\nproducer.override.acks=0\nproducer.acks=1\nconsumer.request.timeout.ms=1", "acks=0 request.timeout.ms=", "producer."},

@@ -72,7 +72,7 @@ var byName = func() map[string]*Key {
 func (k *Key) In(r Release) bool { return r >= k.since && (k.removed == 0 || r < k.removed) }
 
 // credential finds a secret that a slip of the pen has put in the value of a harmless key.
-var credential = regexp.MustCompile(`(?i)(password|secret|token)\w*["']?\s*[=:]|://[^/\s]*@`)
+var credential = regexp.MustCompile(`(?i)(password|secret|token)\w*["']?\s*[=:]|://[^/\s]*@|:[^/\s@,]+@`)
 
 // Printable returns value, or Hidden if it may be a secret. Nothing is known of
 // an unknown key's value, so it is hidden too.
