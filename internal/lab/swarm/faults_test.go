@@ -120,14 +120,13 @@ func (d *drawing) timeline() {
 }
 
 // strandable is true of a client that may be left with only dead addresses. It never learns better
-// ones unless it goes back to its bootstrap list. No heal helps it, so its operator gives up on it.
+// ones unless it goes back to its bootstrap list. Before KIP-1102's timer it does that only if it
+// finds every node in its backoff at once, which may never happen. No heal helps such a client, so
+// its operator gives up on it.
 func strandable(s sim.Scenario, p sim.Producer) bool {
 	c := configOf(p)
-	// Before KIP-1102 it goes back only on finding every node in its backoff. A sender that wants a
-	// producer id or a coordinator sleeps retry.backoff.ms after each refusal, and may always miss that.
-	sleepsThrough := c.EnableIdempotence && c.RebootstrapTrigger == sim.Never && c.ReconnectBackoffMax <= c.RetryBackoff
 	return slices.ContainsFunc(s.Timeline, func(a sim.Action) bool { return a.Do == sim.Advertise || a.Do == sim.ChangeAddress }) &&
-		(!c.Rebootstrap || sleepsThrough)
+		(!c.Rebootstrap || c.RebootstrapTrigger == sim.Never)
 }
 
 // heals keeps shrinking from turning a hang that is a bug into one that is not.
