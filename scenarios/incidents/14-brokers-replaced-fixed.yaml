@@ -1,5 +1,7 @@
 about: |
   The fix: metadata.recovery.strategy=rebootstrap, which is the default from client 4.0 on.
+  Before 4.0 a client goes back only if it finds every known broker in its reconnect backoff at once. A busy
+  producer soon does; a quiet one may never, which is why 4.0 adds a timer.
 cluster:
   latency: 5ms
 topics:
