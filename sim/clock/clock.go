@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/timing"
@@ -18,49 +19,51 @@ const ordinary = 1 << 40
 // while it is set.
 type Timer struct {
 	Fire func()
-	slot int // its place in the heap plus one; zero while it is not set
+	due
+	slot int // its place in the heap plus one, or inLine; zero while it is not set
 }
+
+const inLine = -1
 
 // IsSet reports whether the timer is waiting to fire.
 func (t *Timer) IsSet() bool { return t.slot != 0 }
 
-type entry struct {
+// due is a timer's place in the order of firing.
+type due struct {
 	at    time.Duration
 	order uint64
-	timer *Timer
 }
 
-func (e *entry) before(o *entry) bool {
-	return e.at < o.at || (e.at == o.at && e.order < o.order)
-}
+func (d due) before(o due) bool { return d.at < o.at || (d.at == o.at && d.order < o.order) }
 
 // Clock holds the time and the timers of one run. The zero value stands at time 0.
 //
-// Its heap is written out here, as container/heap's interface calls would be a large part of a run.
+// Most timers are due within a round trip. The first few wait in a line in front of the heap, so that
+// they need not pass the timeouts that fill it.
 type Clock struct {
 	now      time.Duration
 	horizon  time.Duration // how far Skip may go
 	skips    int           // since the last step
 	inserted uint64
-	heap     []entry
-
-	// vacant says that the top of the heap has fired but is still in place. Most timers set another
-	// that is due soon, which then takes that place and has little way to sink.
-	vacant bool
+	line     []*Timer // latest first; all fire before those in the heap
+	heap     heap
 }
+
+// maxLine keeps the line short enough to search.
+const maxLine = 16
 
 // Now is the current time.
 func (c *Clock) Now() time.Duration { return c.now }
 
 // Next is when the first timer fires, or [timing.Never].
 func (c *Clock) Next() time.Duration {
-	if c.vacant {
-		c.closeUp()
+	if n := len(c.line); n > 0 {
+		return c.line[n-1].at
 	}
-	if len(c.heap) == 0 {
-		return timing.Never
+	if len(c.heap) > 0 {
+		return c.heap[0].at
 	}
-	return c.heap[0].at
+	return timing.Never
 }
 
 // When is the time for which t is set, or [timing.Never].
@@ -68,7 +71,7 @@ func (c *Clock) When(t *Timer) time.Duration {
 	if t.slot == 0 {
 		return timing.Never
 	}
-	return c.heap[t.slot-1].at
+	return t.at
 }
 
 // Set makes t fire at the given time, or now if that is past, after the timers already set for
@@ -91,85 +94,60 @@ func (c *Clock) SetBy(t *Timer, at time.Duration) {
 
 // Stop keeps t from firing.
 func (c *Clock) Stop(t *Timer) {
-	if t.slot == 0 {
-		return
-	}
-	if c.vacant {
-		c.closeUp()
-	}
-	i := t.slot - 1
-	t.slot = 0
-	c.remove(i)
-}
-
-func (c *Clock) closeUp() {
-	c.vacant = false
-	c.remove(0)
-}
-
-func (c *Clock) remove(i int) {
-	last := len(c.heap) - 1
-	moved := c.heap[last]
-	c.heap[last].timer = nil
-	c.heap = c.heap[:last]
-	if i < last {
-		c.place(i, moved)
+	if t.slot == inLine {
+		i := slices.Index(c.line, t)
+		c.line, t.slot = append(c.line[:i], c.line[i+1:]...), 0
+	} else if t.slot != 0 {
+		c.heap.remove(t)
 	}
 }
 
 func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
-	switch {
-	case at == timing.Never:
+	if t.slot != 0 {
 		c.Stop(t)
+	}
+	if at == timing.Never {
 		return
-	case t.slot == 0 && c.vacant:
-		t.slot, c.vacant = 1, false
-	case t.slot == 0:
-		c.heap = append(c.heap, entry{})
-		t.slot = len(c.heap)
-	case c.vacant:
-		c.closeUp()
 	}
-	c.place(t.slot-1, entry{max(at, c.now), order, t})
-}
-
-// place puts e into the hole at i, and moves the hole up or down to where e belongs.
-func (c *Clock) place(i int, e entry) {
-	h := c.heap
-	for i > 0 {
-		parent := (i - 1) / 2
-		if !e.before(&h[parent]) {
-			break
-		}
-		h[i] = h[parent]
-		h[i].timer.slot = i + 1
-		i = parent
+	t.due = due{max(at, c.now), order}
+	if len(c.heap) > 0 && c.heap[0].before(t.due) {
+		c.heap.push(t)
+		return
 	}
-	for {
-		child := 2*i + 1
-		if child >= len(h) {
-			break
-		}
-		if child+1 < len(h) && h[child+1].before(&h[child]) {
-			child++
-		}
-		if !h[child].before(&e) {
-			break
-		}
-		h[i] = h[child]
-		h[i].timer.slot = i + 1
-		i = child
+	c.line, t.slot = append(c.line, t), inLine
+	line, d := c.line, t.due
+	for i := len(line) - 1; i > 0 && line[i-1].before(d); i-- {
+		line[i-1], line[i] = t, line[i-1]
 	}
-	h[i] = e
-	e.timer.slot = i + 1
+	if len(line) > maxLine {
+		for _, late := range line[:maxLine/2] {
+			c.heap.push(late)
+		}
+		c.line = slices.Delete(line, 0, maxLine/2)
+	}
 }
 
 // Step moves to the first timer, which must exist, and fires it.
 func (c *Clock) Step() {
-	c.now, c.skips = c.Next(), 0
-	first := c.heap[0].timer
-	first.slot, c.vacant = 0, true
-	first.Fire()
+	if len(c.line) == 0 {
+		c.refill()
+	}
+	last := len(c.line) - 1
+	t := c.line[last]
+	c.line, t.slot = c.line[:last], 0
+	c.now, c.skips = t.at, 0
+	t.Fire()
+}
+
+// refill moves the first timers from the heap to the empty line. It takes several, so that the line
+// soon reaches up to the timeouts.
+func (c *Clock) refill() {
+	for len(c.line) < maxLine/2 && len(c.heap) > 0 {
+		t := c.heap[0].timer
+		c.heap.remove(t)
+		c.line, t.slot = append(c.line, t), inLine
+	}
+	slices.Reverse(c.line)
 }
 
 // SetHorizon says how far [Clock.Skip] may move the time.
