@@ -12,6 +12,7 @@ type metadata struct {
 	changes    []*partition // nil for a change that is about a broker or a whole topic
 	topics     []*topic     // those not deleted, oldest first
 	byName     map[string]*topic
+	recent     *topic                  // the last that was interned, as most requests name the same as the one before
 	brokers    []history[registration] // by id
 	partitions []*partition            // all there have ever been
 	live       int                     // partitions not deleted
@@ -30,7 +31,10 @@ func (m *metadata) log(p *partition) int {
 
 // topic finds a topic as of a version.
 func (m *metadata) topic(name string, version int) *topic {
-	t := m.byName[name]
+	t := m.recent
+	if t == nil || t.name != name {
+		t = m.byName[name]
+	}
 	for t != nil && t.created > version {
 		t = t.namesake
 	}
@@ -42,10 +46,12 @@ func (m *metadata) topic(name string, version int) *topic {
 
 // intern returns a topic's name as a string, without allocating if there has ever been such a topic.
 func (m *metadata) intern(name []byte) string {
-	if t := m.byName[string(name)]; t != nil {
-		return t.name
+	if m.recent == nil || m.recent.name != string(name) {
+		if m.recent = m.byName[string(name)]; m.recent == nil {
+			return string(name)
+		}
 	}
-	return string(name)
+	return m.recent.name
 }
 
 // partition finds a partition and its state as of a version.

@@ -63,6 +63,7 @@ func (k *controller) createTopic(spec Topic, why event.Reason, dryRun bool) erro
 	}
 	t := k.newTopic(spec.Name, &config)
 	t.namesake, k.metadata.byName[t.name] = k.metadata.byName[t.name], t
+	k.metadata.recent = t // in case it was the namesake
 	for i, replicas := range assignment {
 		k.addPartition(t, int32(i), replicas)
 	}

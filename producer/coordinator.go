@@ -97,11 +97,10 @@ func (p *RawProducer) chooseRequest() bool {
 		t.joining = 0
 		t.want(addPartitions)
 	}
-	next := slices.Index(t.wanted[:], true)
-	if next < 0 {
+	if t.wanted == [requestKinds]bool{} {
 		return false
 	}
-	t.current = requestKind(next)
+	t.current = requestKind(slices.Index(t.wanted[:], true))
 	switch {
 	case t.current == endTxn && p.acc.incomplete.size > 0:
 		return false

@@ -138,7 +138,6 @@ func (p *RawProducer) handleNetwork() {
 			p.disconnect(n, why, r.err)
 		}
 	}
-	clear(net.reports)
 	net.reports, net.inbox = net.reports[:0], net.inbox[:0]
 
 	if p.now < net.deadline {

@@ -3,7 +3,6 @@ package producer
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 )
@@ -226,7 +225,7 @@ func (p *RawProducer) noteQueues() {
 		case was && !is:
 			last := len(s.queued) - 1
 			s.queued[pt.seenSlot], s.queued[last].seenSlot = s.queued[last], pt.seenSlot
-			s.queued = slices.Delete(s.queued, last, last+1)
+			s.queued = s.queued[:last]
 		}
 		pt.seenQueue, pt.changed = pt.queue.Len(), false
 	}

@@ -58,10 +58,13 @@ func (d Distribution[T]) or(fallback T) Distribution[T] {
 	return d
 }
 
+// IsConstant reports whether every draw yields the same.
+func (d *Distribution[T]) IsConstant() bool { return d.Dist == DistConstant || d.Dist == "" }
+
 // Draw yields the next quantity. A time is rounded to whole microseconds, which also hides the last
 // bits of floating point, in which processors differ.
 func (d *Distribution[T]) Draw(source *rand.PCG) T {
-	if d.Dist == DistConstant || d.Dist == "" {
+	if d.IsConstant() {
 		return d.Value - d.Value%d.unit()
 	}
 	unit, most := d.unit(), float64(MaxDuration)
