@@ -120,11 +120,16 @@ func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
 		line[i-1], line[i] = t, line[i-1]
 	}
 	if len(line) > maxLine {
-		for _, late := range line[:maxLine/2] {
-			c.heap.push(late)
-		}
-		c.line = slices.Delete(line, 0, maxLine/2)
+		c.spill()
 	}
+}
+
+// spill moves the later half of a full line to the heap.
+func (c *Clock) spill() {
+	for _, t := range c.line[:maxLine/2] {
+		c.heap.push(t)
+	}
+	c.line = slices.Delete(c.line, 0, maxLine/2)
 }
 
 // Step moves to the first timer, which must exist, and fires it.

@@ -19,12 +19,12 @@ func TestTimersFireByTimeThenInsertion(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		var c Clock
-		var timers [12]Timer
+		var timers [3 * maxLine]Timer
 		var want, got []setting
 		for i := range timers {
 			timers[i].Fire = func() { got = append(got, setting{i, c.Now()}) }
 		}
-		for range rapid.IntRange(0, 60).Draw(t, "settings") {
+		for range 200 {
 			s := setting{rapid.IntRange(0, len(timers)-1).Draw(t, "timer"), time.Duration(rapid.IntRange(0, 6).Draw(t, "at"))}
 			want = slices.DeleteFunc(want, func(o setting) bool { return o.timer == s.timer })
 			if s.at == 6 {
@@ -47,7 +47,7 @@ func TestTimersFireByTimeThenInsertion(t *testing.T) {
 func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var c Clock
-		var timers [8]Timer
+		var timers [3 * maxLine]Timer
 		var due []int // by insertion
 		var at [len(timers)]time.Duration
 		change := func() {
@@ -69,6 +69,9 @@ func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 					change()
 				}
 			}
+		}
+		for range rapid.SampledFrom([]int{0, maxLine, 6 * maxLine}).Draw(t, "at first") {
+			change()
 		}
 		for range 50 {
 			if change(); len(due) > 0 {
