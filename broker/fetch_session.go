@@ -175,11 +175,11 @@ func (f *follower) addResult(m *replicaFetch, limit int) int {
 		return 0
 	}
 	f.highWatermark = r.highWatermark
-	m.results = append(m.results, fetchResult{replica: f.remote, leaderEpoch: f.epoch, highWatermark: r.highWatermark})
+	result := extend(&m.results)
+	result.replica, result.leaderEpoch, result.highWatermark = f.remote, f.epoch, r.highWatermark
 	if !behind {
 		return 0
 	}
-	result := &m.results[len(m.results)-1]
 	result.records, result.since = r.log.after(f.end, f.size, limit), f.behindSince
 	if f.asking = false; result.records.end == r.log.end {
 		f.behindSince = r.broker.cluster.now()

@@ -163,7 +163,9 @@ func (f *fetcher) send() {
 			continue
 		}
 		if r.queuedAt = nil; r.fetcher == f {
-			m.positions = append(m.positions, position{r, r.state.leaderEpoch, r.log.lastEpoch(), r.log.end, r.log.size})
+			at := extend(&m.positions)
+			at.replica, at.leaderEpoch = r, r.state.leaderEpoch
+			at.lastEpoch, at.end, at.size = r.log.lastEpoch(), r.log.end, r.log.size
 		}
 	}
 	f.queue, f.inFlight = f.queue[:0], true

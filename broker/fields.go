@@ -43,3 +43,11 @@ func (r *fieldReader) skipTags() {
 		r.Span(int(r.Uvarint()))
 	}
 }
+
+// extend appends a zero item and points to it. On the path of every request, filling a struct in
+// there is much quicker than copying one.
+func extend[T any](items *[]T) *T {
+	var zero T
+	*items = append(*items, zero)
+	return &(*items)[len(*items)-1]
+}

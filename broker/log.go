@@ -38,7 +38,12 @@ func (l *log) spanOf(offset int64) int {
 }
 
 // lastEpoch is the leader epoch of the last batch, or -1.
-func (l *log) lastEpoch() int32 { return l.epochAt(l.end - 1) }
+func (l *log) lastEpoch() int32 {
+	if len(l.spans) == 0 {
+		return -1
+	}
+	return l.spans[len(l.spans)-1].epoch
+}
 
 // epochAt is the leader epoch in which offset was written, or -1 if the log does not hold it.
 func (l *log) epochAt(offset int64) int32 {

@@ -103,8 +103,7 @@ func (call *produceCall) decode(c *Client) error {
 		topic := c.broker.cluster.metadata.intern(name)
 		call.topics = append(call.topics, producedTopic{topic, partitions})
 		for ; partitions > 0 && r.Ok(); partitions-- {
-			call.parts = append(call.parts, producePart{})
-			p := &call.parts[len(call.parts)-1]
+			p := extend(&call.parts)
 			p.client, p.topic, p.firstNumber, p.appendTime = c, topic, -1, -1
 			p.index, p.records = r.Int32(), r.bytes()
 			r.skipTags()
@@ -208,8 +207,8 @@ func (c *Client) buildProduceResponse() {
 	}
 	answers := call.answers
 	for _, t := range call.topics {
-		response.Topics = append(response.Topics, kmsg.ProduceResponseTopic{Topic: t.name, Partitions: answers[:t.parts]})
-		answers = answers[t.parts:]
+		topic := extend(&response.Topics)
+		topic.Topic, topic.Partitions, answers = t.name, answers[:t.parts], answers[t.parts:]
 	}
 }
 

@@ -25,29 +25,26 @@ type report struct {
 }
 
 // Connected reports that the connection is open.
-func (c *Channel) Connected() { c.report(report{kind: connected}) }
+func (c *Channel) Connected() { c.report(connected, nil, nil) }
 
 // Written reports that the socket has taken the rest of an incomplete write.
-func (c *Channel) Written() { c.report(report{kind: written}) }
+func (c *Channel) Written() { c.report(written, nil, nil) }
 
 // Received reports a whole frame, which the transport may then reuse.
-func (c *Channel) Received(frame []byte) {
-	if net := &c.p.net; c.current() {
-		start := len(net.inbox)
-		net.inbox = append(net.inbox, frame...)
-		c.report(report{kind: received, start: start, end: len(net.inbox)})
-	}
-}
+func (c *Channel) Received(frame []byte) { c.report(received, frame, nil) }
 
 // Lost reports that the connection was refused, reset or closed. The cause may be nil.
-func (c *Channel) Lost(cause error) { c.report(report{kind: lost, err: cause}) }
+func (c *Channel) Lost(cause error) { c.report(lost, nil, cause) }
 
 func (c *Channel) current() bool { return c.node.channel == c }
 
-func (c *Channel) report(r report) {
-	if c.current() {
-		r.channel = c
-		c.p.net.reports = append(c.p.net.reports, r)
+func (c *Channel) report(kind reportKind, frame []byte, err error) {
+	if net := &c.p.net; c.current() {
+		net.reports = append(net.reports, report{})
+		r := &net.reports[len(net.reports)-1]
+		r.channel, r.kind, r.err = c, kind, err
+		r.start, r.end = len(net.inbox), len(net.inbox)+len(frame)
+		net.inbox = append(net.inbox, frame...)
 		c.p.wakeSender()
 	}
 }

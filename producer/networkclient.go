@@ -114,7 +114,7 @@ func (p *RawProducer) handleNetwork() {
 	net := &p.net
 	// Handling one report may add another.
 	for handled := 0; handled < len(net.reports); {
-		r := net.reports[handled]
+		r := &net.reports[handled]
 		handled++
 		if !r.channel.current() {
 			continue

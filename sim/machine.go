@@ -110,21 +110,20 @@ func (m *machine) Send(to int32, size int, message broker.Message) {
 func (m *machine) post(to *machine, message broker.Message, size int) {
 	route := m.routes[to.node.ID]
 	if route == nil {
-		route = network.NewRoute(m.world.net, &m.node, &to.node, func(p network.Parcel[letter]) { to.receive(m, p) })
+		route = network.NewRoute(m.world.net, &m.node, &to.node, func(l letter, held bool) { to.receive(m, l, held) })
 		m.routes[to.node.ID] = route
 	}
 	route.Send(letter{message, m.life, to.life}, size)
 }
 
-func (m *machine) receive(from *machine, p network.Parcel[letter]) {
-	l := p.Message
+func (m *machine) receive(from *machine, l letter, held bool) {
 	senderLives := l.fromLife == from.life
 	switch {
 	case m.down || l.toLife != m.life:
 		if l.message != nil && senderLives {
 			m.post(from, nil, 0)
 		}
-	case p.Held && l.message != nil && !senderLives:
+	case held && l.message != nil && !senderLives:
 		// Nobody was left to send it again when the cut healed.
 	case m.paused:
 		m.frozen = append(m.frozen, func() { m.open(from, l.message) })

@@ -14,12 +14,16 @@ func (q *Queue[T]) Len() int { return q.size }
 func (q *Queue[T]) At(i int) *T { return &q.ring[(q.head+i)&(len(q.ring)-1)] }
 
 // Push adds an item at the back.
-func (q *Queue[T]) Push(item T) {
+func (q *Queue[T]) Push(item T) { *q.Add() = item }
+
+// Add adds a zero item at the back and points to it. Filling a struct in there is much quicker than
+// copying one that was only just written, which stalls the processor.
+func (q *Queue[T]) Add() *T {
 	if q.size == len(q.ring) {
 		q.grow()
 	}
-	*q.At(q.size) = item
 	q.size++
+	return q.At(q.size - 1)
 }
 
 // PushFront adds an item at the front.
@@ -41,12 +45,17 @@ func (q *Queue[T]) grow() {
 
 // Pop removes the item at the front, which must exist.
 func (q *Queue[T]) Pop() T {
-	var zero T
 	item := q.ring[q.head]
+	q.Drop()
+	return item
+}
+
+// Drop is Pop for an item that was read in place.
+func (q *Queue[T]) Drop() {
+	var zero T
 	q.ring[q.head] = zero
 	q.head = (q.head + 1) & (len(q.ring) - 1)
 	q.size--
-	return item
 }
 
 // Remove takes out the i-th item, in time proportional to i.
@@ -54,7 +63,7 @@ func (q *Queue[T]) Remove(i int) {
 	for ; i > 0; i-- {
 		*q.At(i) = *q.At(i - 1)
 	}
-	q.Pop()
+	q.Drop()
 }
 
 // PopBack removes the item at the back, which must exist.

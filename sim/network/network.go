@@ -112,9 +112,9 @@ const packetSize = 1500
 func (n *Network) transmit(p *path, size int, urgent bool) time.Duration {
 	now := n.clock.Now()
 	cost := time.Duration(int64(size) * 8 * int64(time.Second) / n.config.BitsPerSecond)
-	p.from.sendFree = timing.Add(max(now, p.from.sendFree), cost)
-	p.to.receiveFree = timing.Add(max(now, p.to.receiveFree), cost)
-	done := max(p.from.sendFree, p.to.receiveFree)
+	sent, received := timing.Add(max(now, p.from.sendFree), cost), timing.Add(max(now, p.to.receiveFree), cost)
+	p.from.sendFree, p.to.receiveFree = sent, received
+	done := max(sent, received)
 	if urgent {
 		done = now + cost
 	}

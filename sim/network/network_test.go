@@ -212,7 +212,7 @@ func TestAnIdleConnectionIsDroppedSilently(t *testing.T) {
 func TestMessagesKeepTheirOrderAndWaitAtACut(t *testing.T) {
 	r := newRig(between{ms, 50 * ms}, 1e10)
 	var got []int
-	route := NewRoute(r.net, &r.a, &r.b, func(p Parcel[int]) { got = append(got, p.Message) })
+	route := NewRoute(r.net, &r.a, &r.b, func(m int, _ bool) { got = append(got, m) })
 	cut := r.net.Cut(Ends{Name: "b1"}, Ends{Name: "app"}, false)
 	for i := range 5 {
 		route.Send(i, 100)

@@ -8,24 +8,25 @@ import (
 	"github.com/kafkasim/kafkasim/sim/clock"
 )
 
-// Parcel is a message on its way.
-type Parcel[M any] struct {
-	Message   M
+// parcel is a message on its way.
+type parcel[M any] struct {
+	message   M
 	arrivesAt time.Duration
-	Held      bool // a cut has delayed it
+	held      bool // a cut has delayed it
 }
 
 // Route carries typed messages from one node to another, in order.
 type Route[M any] struct {
 	net     *Network
 	path    *path // nil from a node to itself
-	parcels fifo.Queue[Parcel[M]]
+	parcels fifo.Queue[parcel[M]]
 	timer   clock.Timer
-	deliver func(Parcel[M])
+	deliver func(m M, held bool)
 }
 
-// NewRoute returns a route that hands each parcel to deliver when it arrives.
-func NewRoute[M any](n *Network, from, to *Node, deliver func(Parcel[M])) *Route[M] {
+// NewRoute returns a route that hands each message to deliver when it arrives, and says whether a
+// cut has held it.
+func NewRoute[M any](n *Network, from, to *Node, deliver func(m M, held bool)) *Route[M] {
 	r := &Route[M]{net: n, deliver: deliver}
 	if from != to {
 		r.path = n.path(from, to)
@@ -46,7 +47,8 @@ func (r *Route[M]) Send(m M, size int) {
 	} else {
 		r.net.clock.Set(&r.timer, at)
 	}
-	r.parcels.Push(Parcel[M]{Message: m, arrivesAt: at})
+	p := r.parcels.Add()
+	p.message, p.arrivesAt = m, at
 }
 
 func (r *Route[M]) arrive() {
@@ -54,18 +56,20 @@ func (r *Route[M]) arrive() {
 		r.path.held = append(r.path.held, r.resume)
 		return
 	}
-	p := r.parcels.Pop()
+	p := r.parcels.At(0)
+	m, held := p.message, p.held
+	r.parcels.Drop()
 	if r.parcels.Len() > 0 {
 		r.net.clock.Set(&r.timer, r.parcels.At(0).arrivesAt)
 	}
-	r.deliver(p)
+	r.deliver(m, held)
 }
 
 func (r *Route[M]) resume() {
 	at := timing.Add(r.net.clock.Now(), r.path.delay())
 	for i := range r.parcels.Len() {
 		p := r.parcels.At(i)
-		p.arrivesAt, p.Held = max(p.arrivesAt, at), true
+		p.arrivesAt, p.held = max(p.arrivesAt, at), true
 	}
 	r.net.clock.Set(&r.timer, r.parcels.At(0).arrivesAt)
 }

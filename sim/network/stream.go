@@ -73,7 +73,8 @@ func (st *stream) init(n *Network, p *path, sender, receiver *Socket) {
 func (st *stream) write(bytes []byte) (complete bool) {
 	st.net.frames++
 	st.written += int64(len(bytes))
-	st.frames.Push(frame{bytes: bytes, end: st.written, id: st.net.frames, sentAt: st.net.clock.Now()})
+	f := st.frames.Add()
+	f.bytes, f.end, f.id, f.sentAt = bytes, st.written, st.net.frames, st.net.clock.Now()
 	st.pump()
 	st.blocked = st.written > st.known.received+st.sendBuffer
 	return !st.blocked
@@ -219,15 +220,16 @@ func (st *stream) receive(end int64) {
 	st.acknowledge()
 }
 
-func (st *stream) read() ([]byte, time.Duration) {
+func (st *stream) read() (bytes []byte, arrived time.Duration) {
 	if st.unread == 0 {
 		return nil, 0
 	}
-	f := st.frames.Pop()
+	f := st.frames.At(0)
+	bytes, arrived, st.consumed = f.bytes, f.arrivedAt, f.end
+	st.frames.Drop()
 	st.unread--
-	st.consumed = f.end
 	st.acknowledge()
-	return f.bytes, f.arrivedAt
+	return bytes, arrived
 }
 
 // acknowledge tells the sender of any progress.
