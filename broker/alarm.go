@@ -9,7 +9,7 @@ import (
 // alarm is a timer for deadlines that are usually put off or cancelled, such as a request's
 // timeout. Doing either costs no work in the world's queue: an early ring just sets the timer again.
 type alarm struct {
-	world      World
+	now        *time.Duration
 	host       Host
 	timer      Timer // made when first needed
 	due, armed time.Duration
@@ -17,7 +17,7 @@ type alarm struct {
 }
 
 func newAlarm(w World, h Host, ring func()) alarm {
-	return alarm{world: w, host: h, due: timing.Never, armed: timing.Never, ring: ring}
+	return alarm{now: w.Time(), host: h, due: timing.Never, armed: timing.Never, ring: ring}
 }
 
 func (a *alarm) set(at time.Duration) {
@@ -27,10 +27,10 @@ func (a *alarm) set(at time.Duration) {
 	}
 }
 
-func (a *alarm) after(d time.Duration) { a.set(timing.Add(a.world.Now(), d)) }
+func (a *alarm) after(d time.Duration) { a.set(timing.Add(*a.now, d)) }
 
 // within is like after, but never puts the alarm off.
-func (a *alarm) within(d time.Duration) { a.set(min(a.due, timing.Add(a.world.Now(), d))) }
+func (a *alarm) within(d time.Duration) { a.set(min(a.due, timing.Add(*a.now, d))) }
 
 func (a *alarm) cancel() { a.due = timing.Never }
 
@@ -53,7 +53,7 @@ func (a *alarm) arm() {
 func (a *alarm) fire() {
 	a.armed = timing.Never
 	switch {
-	case a.due <= a.world.Now():
+	case a.due <= *a.now:
 		a.due = timing.Never
 		a.ring()
 	case a.due != timing.Never:

@@ -35,6 +35,7 @@ type Options struct {
 // Cluster is the brokers and their controller.
 type Cluster struct {
 	world      World
+	time       *time.Duration
 	config     Config
 	bus        *event.Bus
 	seed       uint64
@@ -63,7 +64,7 @@ func NewCluster(w World, o Options) (*Cluster, error) {
 		return nil, errors.New("a cluster needs at least one broker, and an address for each")
 	}
 	c := &Cluster{
-		world: w, config: o.Config, bus: new(event.Bus), seed: o.Seed, epoch: o.Epoch, number: o.Number,
+		world: w, time: w.Time(), config: o.Config, bus: new(event.Bus), seed: o.Seed, epoch: o.Epoch, number: o.Number,
 		metadata: metadata{byName: map[string]*topic{}, brokers: make([]history[registration], o.Brokers+1)},
 		window:   payloadWindow{limit: o.PayloadWindow},
 	}
@@ -151,7 +152,7 @@ func (p *partition) settled() bool {
 	return leader.lead.coordinator == nil || leader.lead.coordinator.idle()
 }
 
-func (c *Cluster) now() time.Duration { return c.world.Now() }
+func (c *Cluster) now() time.Duration { return *c.time }
 
 // timestamp is the wall clock in Kafka's unit.
 func (c *Cluster) timestamp() int64 { return c.epoch.Add(c.now()).UnixMilli() }

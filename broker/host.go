@@ -12,8 +12,8 @@ const ControllerID int32 = 0
 // World is what surrounds a cluster. Every call, in either direction, is made on one goroutine, and
 // the world never calls the cluster from inside a call that the cluster made.
 type World interface {
-	// Now is the time since the start of the run.
-	Now() time.Duration
+	// Time points to the time since the start of the run, which the world keeps current.
+	Time() *time.Duration
 	// Host returns the machine of a broker or of the controller. It is asked once for each.
 	Host(id int32) Host
 	// Frame returns an empty buffer for a response, with room for about size bytes.

@@ -77,7 +77,7 @@ func (w *testWorld) must(err error) {
 	}
 }
 
-func (w *testWorld) Now() time.Duration { return w.clock }
+func (w *testWorld) Time() *time.Duration { return &w.clock }
 
 func (w *testWorld) Frame(int) (frame []byte) {
 	if n := len(w.frames); n > 0 {

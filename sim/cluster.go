@@ -12,6 +12,7 @@ import (
 // surroundings is the world as the cluster sees it.
 type surroundings struct{ *World }
 
+func (s surroundings) Time() *time.Duration      { return s.clock.Time() }
 func (s surroundings) Host(id int32) broker.Host { return s.machines[id] }
 func (s surroundings) Frame(size int) []byte     { return s.net.Buffer(size) }
 func (s surroundings) Recycle(frame []byte)      { s.net.Recycle(frame) }

@@ -55,6 +55,9 @@ const maxLine = 16
 // Now is the current time.
 func (c *Clock) Now() time.Duration { return c.now }
 
+// Time points to the current time, for those who read it too often to call through an interface.
+func (c *Clock) Time() *time.Duration { return &c.now }
+
 // Next is when the first timer fires, or [timing.Never].
 func (c *Clock) Next() time.Duration {
 	if n := len(c.line); n > 0 {
