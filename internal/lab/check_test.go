@@ -144,7 +144,7 @@ func BenchmarkCheckSearch(b *testing.B) {
 
 // BenchmarkCheckWithFindings adds the shrinking of three findings and the proof of their remedy.
 func BenchmarkCheckWithFindings(b *testing.B) {
-	for b.Loop() {
+	for range b.N {
 		conduct(b, Runner{}, checkPlan(1, "3.9", sim.Config{"acks": "1"}))
 	}
 }
