@@ -7,28 +7,29 @@ import (
 	"github.com/kafkasim/kafkasim/internal/event"
 )
 
-// choosePartitioner returns the partitioner class in force, or nil for the logic of KIP-794.
-func (p *RawProducer) choosePartitioner() (Partitioner, error) {
-	if p.env.Plugins.Partitioner != nil {
-		return p.env.Plugins.Partitioner, nil
+// placer is how a producer places the records that name no partition.
+type placer struct {
+	hashesKeys  bool        // a record with a key goes by murmur2
+	partitioner Partitioner // places the rest; nil leaves them to the choice by bytes of KIP-794
+	placedBy    Reason      // for the rest
+}
+
+func (p *RawProducer) choosePlacer() (placer, error) {
+	class := p.cfg.PartitionerClass
+	isDefault := class == "" || class == DefaultPartitionerClass
+	switch {
+	case p.env.Plugins.Partitioner != nil:
+		return placer{false, p.env.Plugins.Partitioner, event.PlacedByPartitioner}, nil
+	case class == "" && p.preset.keyless == keylessByBytes:
+		return placer{!p.cfg.PartitionerIgnoreKeys, nil, event.PlacedSticky}, nil
+	case isDefault && p.preset.keyless == keylessRoundRobin:
+		return placer{true, &roundRobin{next: map[string]int32{}, start: p.placementRand}, event.PlacedRoundRobin}, nil
+	case isDefault || class == UniformStickyPartitionerClass:
+		return placer{isDefault, &stickyPerBatch{p: p, current: map[string]int32{}}, event.PlacedSticky}, nil
+	case class == RoundRobinPartitionerClass:
+		return placer{false, &roundRobin{next: map[string]int32{}}, event.PlacedRoundRobin}, nil
 	}
-	switch p.cfg.PartitionerClass {
-	case "":
-		if p.preset.keyless == keylessByBytes {
-			return nil, nil
-		}
-		fallthrough
-	case DefaultPartitionerClass:
-		if p.preset.keyless == keylessRoundRobin {
-			return &roundRobin{next: map[string]int32{}, start: p.placementRand, hashesKeys: true}, nil
-		}
-		return &stickyPerBatch{p: p, current: map[string]int32{}, hashesKeys: true}, nil
-	case UniformStickyPartitionerClass:
-		return &stickyPerBatch{p: p, current: map[string]int32{}}, nil
-	case RoundRobinPartitionerClass:
-		return &roundRobin{next: map[string]int32{}}, nil
-	}
-	return nil, ErrConfig.withMessage("Invalid value %s for configuration partitioner.class: Class %[1]s could not be found.", p.cfg.PartitionerClass)
+	return placer{}, ErrConfig.withMessage("Invalid value %s for configuration partitioner.class: Class %[1]s could not be found.", class)
 }
 
 // partition settles a record's partition, or leaves -1 for the accumulator to choose.
@@ -38,6 +39,8 @@ func (p *RawProducer) partition(c *Call) bool {
 	switch {
 	case s.record.Partition != nil:
 		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
+	case s.key != nil && p.hashesKeys:
+		s.partition, s.placement = PartitionForKey(s.key, s.topic.lastCount), event.PlacedByKey
 	case p.partitioner != nil:
 		chosen := p.partitioner.Partition(s.topic.info(), s.key, s.value)
 		if chosen < 0 {
@@ -45,21 +48,11 @@ func (p *RawProducer) partition(c *Call) bool {
 				"The partitioner generated an invalid partition number: %d. Partition number should always be non-negative.", chosen))
 			return false
 		}
-		s.partition, s.placement = chosen, event.PlacedByPartitioner
-		if builtIn, ok := p.partitioner.(explainer); ok {
-			s.placement = builtIn.placement(s.key)
-		}
-	case s.key != nil && !p.cfg.PartitionerIgnoreKeys:
-		s.partition, s.placement = PartitionForKey(s.key, s.topic.lastCount), event.PlacedByKey
+		s.partition, s.placement = chosen, p.placedBy
 	default:
-		s.placement = event.PlacedSticky
+		s.placement = p.placedBy
 	}
 	return true
-}
-
-// explainer is a built-in partitioner class, which can say how it places a record.
-type explainer interface {
-	placement(key []byte) Reason
 }
 
 // pick maps a number to an available partition, or to any if none is available.
@@ -71,24 +64,13 @@ func (t TopicInfo) pick(n int32) int32 {
 	return t.Available[int(n)%len(t.Available)]
 }
 
-// roundRobin is RoundRobinPartitioner and, with hashesKeys and a random start, the default up to 2.3.
+// roundRobin is RoundRobinPartitioner and, with a random start, the default for null keys up to 2.3.
 type roundRobin struct {
-	next       map[string]int32
-	start      *rand.Rand // nil: each topic counts from 0
-	hashesKeys bool
+	next  map[string]int32
+	start *rand.Rand // nil: each topic counts from 0
 }
 
-func (r *roundRobin) placement(key []byte) Reason {
-	if r.hashesKeys && key != nil {
-		return event.PlacedByKey
-	}
-	return event.PlacedRoundRobin
-}
-
-func (r *roundRobin) Partition(t TopicInfo, key, _ []byte) int32 {
-	if r.placement(key) == event.PlacedByKey {
-		return PartitionForKey(key, t.Partitions)
-	}
+func (r *roundRobin) Partition(t TopicInfo, _, _ []byte) int32 {
 	n, seen := r.next[t.Name]
 	if !seen && r.start != nil {
 		n = r.start.Int32()
@@ -97,24 +79,13 @@ func (r *roundRobin) Partition(t TopicInfo, key, _ []byte) int32 {
 	return t.pick(n)
 }
 
-// stickyPerBatch is UniformStickyPartitioner and, with hashesKeys, the default from 2.4 to 3.2 (KIP-480).
+// stickyPerBatch is UniformStickyPartitioner and the default for null keys from 2.4 to 3.2 (KIP-480).
 type stickyPerBatch struct {
-	p          *RawProducer
-	current    map[string]int32
-	hashesKeys bool
+	p       *RawProducer
+	current map[string]int32
 }
 
-func (s *stickyPerBatch) placement(key []byte) Reason {
-	if s.hashesKeys && key != nil {
-		return event.PlacedByKey
-	}
-	return event.PlacedSticky
-}
-
-func (s *stickyPerBatch) Partition(t TopicInfo, key, _ []byte) int32 {
-	if s.placement(key) == event.PlacedByKey {
-		return PartitionForKey(key, t.Partitions)
-	}
+func (s *stickyPerBatch) Partition(t TopicInfo, _, _ []byte) int32 {
 	if current, ok := s.current[t.Name]; ok {
 		return current
 	}

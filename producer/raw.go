@@ -29,14 +29,14 @@ type RawProducer struct {
 	// Each concern has its own stream, so that a change to one leaves the others' draws alone.
 	placementRand, jitterRand, nodeRand *rand.Rand
 
-	partitioner Partitioner // nil: murmur2 for keys, and the choice by bytes for the rest
-	meta        metadata
-	acc         accumulator
-	pool        bufferPool
-	net         networkClient
-	sender      sender
-	txn         transactionManager
-	metrics     metrics
+	placer
+	meta    metadata
+	acc     accumulator
+	pool    bufferPool
+	net     networkClient
+	sender  sender
+	txn     transactionManager
+	metrics metrics
 }
 
 // NewRaw constructs a producer. The driver must then run its sender.
@@ -61,7 +61,7 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 		return nil, ErrConfig.withMessage("No resolvable bootstrap urls given in bootstrap.servers")
 	}
 	var err error
-	if p.partitioner, err = p.choosePartitioner(); err != nil {
+	if p.placer, err = p.choosePlacer(); err != nil {
 		return nil, err
 	}
 	p.setEpoch(env.Epoch)
