@@ -13,21 +13,19 @@ import (
 // checks and walks them as a broker must.
 func (w work) bytesAlone(timed timer) error {
 	w = w.filled()
-	var key []byte
+	body, batch := wire.RecordBody{Value: bytes.Repeat([]byte("V"), w.size)}, make([]byte, batchSize)
 	if w.keys > 0 {
-		key = []byte("key-12345")
+		body.Key = []byte("key-12345")
 	}
-	value, batch := bytes.Repeat([]byte("V"), w.size), make([]byte, batchSize)
 	return timed(func() error {
 		for left := w.records; left > 0; {
 			var h wire.BatchHeader
 			batch = batch[:wire.BatchHeaderSize]
 			for left > 0 && (w.linger > 0 || h.Count == 0) {
-				body := wire.RecordBodySize(key, value, nil)
-				if len(batch)+wire.RecordSize(body, h.Count, 0) > batchSize {
+				if len(batch)+body.Measure().RecordSize(h.Count, 0) > batchSize {
 					break
 				}
-				batch = wire.AppendRecord(batch, body, h.Count, 0, key, value, nil)
+				body.AppendTo(&batch, h.Count, 0)
 				h.Count++
 				left--
 			}

@@ -102,7 +102,7 @@ func batchOf(by identity, numbers ...int64) []byte {
 	batch := make([]byte, wire.BatchHeaderSize)
 	for i, n := range numbers {
 		value := strconv.AppendInt(nil, n, 10)
-		batch = wire.AppendRecord(batch, wire.RecordBodySize(nil, value, nil), int32(i), int64(i), nil, value, nil)
+		(&wire.RecordBody{Value: value}).Measure().AppendTo(&batch, int32(i), int64(i))
 	}
 	count := int32(len(numbers))
 	wire.SealBatch(batch, &wire.BatchHeader{

@@ -40,24 +40,6 @@ func (m Marker) String() string { return [...]string{"", "abort", "commit"}[m] }
 
 func (b *Batch) end() int64 { return b.Offset + int64(b.Count) }
 
-// LeadingNumber reads the decimal number with which a value begins, or gives -1.
-func LeadingNumber(_, value []byte) int64 {
-	const maxDigits = 18
-	var n int64
-	digits := 0
-	for _, c := range value {
-		if c -= '0'; c > 9 {
-			break
-		}
-		n = n*10 + int64(c)
-		digits++
-	}
-	if digits == 0 || digits > maxDigits {
-		return -1
-	}
-	return n
-}
-
 // segment is the ledger of all that one leader appended to a partition in one epoch. It only grows.
 // Replicas share it, each knowing how much of it they hold, so a fetch copies no entries.
 //
@@ -142,11 +124,30 @@ func appendNumbers(e []byte, numbers []int64) []byte {
 	e = append(e, 0, 0, 0, 0)
 	from, last := len(e), numbers[0]
 	for _, n := range numbers[1:] {
-		e = binary.AppendVarint(e, n-last)
+		if step := uint64(n - last); step < 0x40 {
+			e = append(e, byte(step<<1))
+		} else {
+			e = binary.AppendVarint(e, n-last)
+		}
 		last = n
 	}
 	binary.LittleEndian.PutUint32(e[from-4:], uint32(len(e)-from))
 	return e
+}
+
+// readNumbers appends the numbers that follow the first.
+func readNumbers(numbers []int64, e []byte) []int64 {
+	n := numbers[0]
+	for at := 0; at < len(e); at++ {
+		u := uint64(e[at])
+		for shift := uint(7); e[at] >= 0x80; shift += 7 {
+			at++
+			u += (uint64(e[at]) - 1) << (shift & 63) // which also takes away the mark of the byte before
+		}
+		n += int64(u>>1) ^ -int64(u&1)
+		numbers = append(numbers, n)
+	}
+	return numbers
 }
 
 func (c *cursor) pass(b *Batch, at int) {
@@ -202,9 +203,8 @@ func (s *segment) read(c *cursor, b *Batch, withNumbers bool) {
 		size := binary.LittleEndian.Uint32(v)
 		more := v[4 : 4+size]
 		v = v[4+size:]
-		for n := c.number; withNumbers && len(more) > 0; {
-			n += more.signed()
-			b.Numbers = append(b.Numbers, n)
+		if withNumbers {
+			b.Numbers = readNumbers(b.Numbers, more)
 		}
 	}
 	c.pass(b, len(s.entries)-len(v))

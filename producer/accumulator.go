@@ -29,9 +29,6 @@ type accumulator struct {
 // append puts a record into its partition's last batch, or into a new one once there is memory.
 func (p *RawProducer) append(c *Call) {
 	s := &c.send
-	if c.wait.Reason == event.WaitMemory && !p.awaitMemory(c) {
-		return
-	}
 	for {
 		if p.sender.closing {
 			p.unreserve(s)
@@ -41,7 +38,10 @@ func (p *RawProducer) append(c *Call) {
 		byBytes := p.partitioner == nil && s.placement == event.PlacedSticky
 		var pt *partition
 		if byBytes {
-			pt = p.stickyPartition(s.topic)
+			if s.topic.sticky.due(p.cfg.BatchSize) {
+				p.switchPartition(s.topic)
+			}
+			pt = s.topic.sticky.current
 			s.partition = pt.index
 		} else {
 			pt = s.topic.partition(s.partition)
@@ -53,7 +53,7 @@ func (p *RawProducer) append(c *Call) {
 		}
 
 		b := pt.last
-		if b != nil && b.fits(s.bodySize, s.timestamp) {
+		if b != nil && (b.surelyFits(&s.body) || b.fits(&s.body, s.timestamp)) {
 			if s.reserved > 0 {
 				p.unreserve(s) // another thread opened a batch meanwhile, or the partition changed
 			}
@@ -68,11 +68,11 @@ func (p *RawProducer) append(c *Call) {
 			if aware, ok := p.partitioner.(BatchAwarePartitioner); ok {
 				aware.OnNewBatch(s.topic.info(), s.partition)
 			}
-			if !p.partition(c) {
+			if s.placement == p.placedBy && !p.askPartitioner(c) {
 				return
 			}
 		case s.reserved == 0:
-			if !p.reserve(c, int64(max(p.cfg.BatchSize, wire.UpperBound(s.bodySize)))) {
+			if !p.reserve(c, int64(max(p.cfg.BatchSize, s.body.UpperBound()))) {
 				return
 			}
 		default:
@@ -121,7 +121,7 @@ func (p *RawProducer) openBatch(pt *partition, reserved int64) *batch {
 
 func (p *RawProducer) appendTo(c *Call, b *batch, byBytes bool) {
 	s, pt, before := &c.send, b.partition, b.size
-	r := b.add(s.bodySize, s.timestamp, s.key, s.value, s.record.Headers)
+	r := b.add(&s.body, s.timestamp)
 	r.id, r.sentAt, r.callback = s.id, c.started, s.callback
 	s.batch, s.batchID, c.stage = b, b.id, returned
 	if p.bus.Wants(event.RecordAppended) {
@@ -196,10 +196,10 @@ func (p *RawProducer) split(big *batch) {
 	var record wire.Record
 	reader := wire.NewRecordReader(big.plain[wire.BatchHeaderSize:])
 	for i := 0; reader.Next(&record); i++ {
-		pending, headers := big.records[i], record.Headers()
-		bodySize := wire.RecordBodySize(record.Key, record.Value, headers)
-		if len(parts) == 0 || !parts[len(parts)-1].fits(bodySize, pending.timestamp) {
-			part := p.newBatch(pt, max(p.cfg.BatchSize, wire.UpperBound(bodySize)))
+		pending := big.records[i]
+		body := (&wire.RecordBody{Key: record.Key, Value: record.Value, Headers: record.Headers()}).Measure()
+		if len(parts) == 0 || !parts[len(parts)-1].fits(body, pending.timestamp) {
+			part := p.newBatch(pt, max(p.cfg.BatchSize, body.UpperBound()))
 			part.origin, part.created = big.origin, big.created
 			if big.hasSequence() {
 				part.number(big.producerID(), wire.AddSequence(big.header.BaseSequence, int32(i)))
@@ -207,7 +207,7 @@ func (p *RawProducer) split(big *batch) {
 			p.acc.incomplete.insertBefore(part, big)
 			parts = append(parts, part)
 		}
-		*parts[len(parts)-1].add(bodySize, pending.timestamp, record.Key, record.Value, headers) = pending
+		*parts[len(parts)-1].add(body, pending.timestamp) = pending
 	}
 
 	e := big.event(event.BatchSplit)

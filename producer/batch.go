@@ -61,30 +61,34 @@ func (b *batch) lastSequence() int32 {
 }
 
 // fits sets the record's exact, uncompressed size against the batch's estimated one, as Java does.
-func (b *batch) fits(bodySize int, timestamp int64) bool {
-	return !b.sealed && (b.size+wire.UpperBound(bodySize) <= b.limit || b.fitsExactly(bodySize, timestamp))
+func (b *batch) fits(body *wire.RecordBody, timestamp int64) bool {
+	return !b.sealed && b.size+body.RecordSize(int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
 }
 
-func (b *batch) fitsExactly(bodySize int, timestamp int64) bool {
-	return b.size+wire.RecordSize(bodySize, int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
+// surelyFits spares most records the exact reckoning.
+func (b *batch) surelyFits(body *wire.RecordBody) bool {
+	return !b.sealed && b.size+body.UpperBound() <= b.limit
 }
 
 // add appends a record and returns its entry, for the caller to say whom to tell.
-func (b *batch) add(bodySize int, timestamp int64, key, value []byte, headers []Header) *pendingRecord {
+func (b *batch) add(body *wire.RecordBody, timestamp int64) *pendingRecord {
 	n := len(b.records)
 	if n == 0 {
 		b.header.FirstTimestamp, b.header.MaxTimestamp = timestamp, timestamp
 	}
 	b.header.MaxTimestamp = max(b.header.MaxTimestamp, timestamp)
-	b.plain = wire.AppendRecord(b.plain, bodySize, int32(n), timestamp-b.header.FirstTimestamp, key, value, headers)
-	b.largest = max(b.largest, wire.UpperBound(bodySize))
-	b.size = len(b.plain)
-	if b.ratio != 0 {
+	b.largest = max(b.largest, body.UpperBound())
+	if n == cap(b.records) {
+		b.records = slices.Grow(b.records, 1)
+	}
+	b.records = b.records[:n+1]
+	r := &b.records[n]
+	r.timestamp = timestamp
+	r.keySize, r.valueSize = body.Sizes()
+	body.AppendTo(&b.plain, int32(n), timestamp-b.header.FirstTimestamp)
+	if b.size = len(b.plain); b.ratio != 0 {
 		b.size = wire.BatchHeaderSize + b.ratio.estimate(b.size-wire.BatchHeaderSize)
 	}
-	b.records = slices.Grow(b.records, 1)[:n+1]
-	r := &b.records[n]
-	r.timestamp, r.keySize, r.valueSize = timestamp, nullableSize(key), nullableSize(value)
 	return r
 }
 

@@ -70,26 +70,24 @@ func (c *Call) inApplicationCode() bool {
 	return intercepting <= c.stage && c.stage <= reportingFailure
 }
 
+// atRest reports whether a call has returned or has just begun to wait for memory.
+func (c *Call) atRest() bool { return c.stage == returned || c.stage == appending }
+
 // advance runs a call until it returns, blocks or reaches the application's code.
 func (p *RawProducer) advance(now time.Duration, c *Call) {
 	p.now = now
 	for {
 		before := c.stage
 		switch c.stage {
-		// The stages of a send that does not wait run straight through.
+		// Each stage of a send that need not wait calls the next.
 		case admitting:
-			if p.admit(c); c.stage != placing {
-				break
-			}
-			fallthrough
+			p.admit(c)
 		case placing:
-			if p.place(c); c.stage != appending {
-				break
-			}
-			fallthrough
+			p.place(c)
 		case appending:
-			before = appending
-			p.append(c)
+			if p.awaitMemory(c) {
+				p.append(c)
+			}
 		case awaitingMetadata:
 			p.awaitMetadata(c)
 		case awaitingSerializer:
@@ -103,7 +101,7 @@ func (p *RawProducer) advance(now time.Duration, c *Call) {
 		case closing:
 			p.awaitClose(c)
 		}
-		if c.stage == before || c.stage == returned {
+		if c.stage == before || c.atRest() {
 			return
 		}
 	}

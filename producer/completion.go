@@ -32,44 +32,61 @@ type Completion struct {
 
 // Next tells the interceptors and the callback of the next record. It returns false if none was left.
 func (c *Completion) Next(now time.Duration) bool {
-	p, b, i := c.p, c.batch, c.next
-	if i == len(b.records) {
+	if c.next == len(c.batch.records) {
 		return false
 	}
-	c.next++
-	r, out := &b.records[i], &b.outcome
-	// The metadata is put together only where it is handed over: copying it costs as much as the rest.
-	offset, timestamp, keySize, valueSize := int64(-1), r.timestamp, r.keySize, r.valueSize
-	var err error
-	kind := event.CallbackSucceeded
-	if out.err != nil {
-		err, kind = out.errorOf(i), event.CallbackFailed
-		timestamp, keySize, valueSize = -1, -1, -1
-	} else {
-		if out.baseOffset >= 0 {
-			offset = out.baseOffset + int64(i)
+	c.runUpTo(now, c.next+1)
+	return true
+}
+
+// Finish is Next for all the records that are left.
+func (c *Completion) Finish(now time.Duration) { c.runUpTo(now, len(c.batch.records)) }
+
+func (c *Completion) runUpTo(now time.Duration, end int) {
+	p, b := c.p, c.batch
+	out, topic, partition := &b.outcome, b.partition.topic.name, b.partition.index
+	announced := len(p.env.Plugins.Interceptors) > 0 ||
+		p.bus.Wants(event.CallbackSucceeded) || p.bus.Wants(event.CallbackFailed) || p.bus.Wants(event.BatchReleased)
+	for i := c.next; i < end; i++ {
+		// The metadata is put together only where it is handed over: copying it costs as much as the rest.
+		r := &b.records[i]
+		offset, timestamp, keySize, valueSize := int64(-1), r.timestamp, r.keySize, r.valueSize
+		var err error
+		if out.err != nil {
+			err, timestamp, keySize, valueSize = out.errorOf(i), -1, -1, -1
+		} else {
+			if out.baseOffset >= 0 {
+				offset = out.baseOffset + int64(i)
+			}
+			if out.appendTime >= 0 {
+				timestamp = out.appendTime
+			}
 		}
-		if out.appendTime >= 0 {
-			timestamp = out.appendTime
+		if announced {
+			c.announce(now, &RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
 		}
-		if p.bus.Wants(event.BatchReleased) {
-			c.latencies = append(c.latencies, now-r.sentAt)
+		if r.callback != nil {
+			r.callback(RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
 		}
 	}
-	topic, partition := b.partition.topic.name, b.partition.index
+	c.next = end
+}
+
+// announce tells those who hear of an outcome before the callback does: watchers, then interceptors.
+func (c *Completion) announce(now time.Duration, m *RecordMetadata, err error) {
+	p, kind := c.p, event.CallbackSucceeded
+	if err != nil {
+		kind = event.CallbackFailed
+	} else if p.bus.Wants(event.BatchReleased) {
+		c.latencies = append(c.latencies, now-m.SentAt)
+	}
 	if p.bus.Wants(kind) {
 		p.emitAt(now, event.Event{
-			Kind: kind, Record: r.id, Topic: topic, Partition: partition, Batch: b.id, Offset: offset,
-			Wait: now - r.sentAt, Text: strconv.FormatInt(timestamp, 10), Err: err,
+			Kind: kind, Record: m.ID, Topic: m.Topic, Partition: m.Partition, Batch: c.batch.id, Offset: m.Offset,
+			Wait: now - m.SentAt, Text: strconv.FormatInt(m.Timestamp, 10), Err: err,
 		})
 	}
-	if len(p.env.Plugins.Interceptors) > 0 {
-		p.acknowledge(now, &RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
-	}
-	if r.callback != nil {
-		r.callback(RecordMetadata{topic, partition, offset, timestamp, keySize, valueSize, r.id, r.sentAt}, err)
-	}
-	return true
+	p.acknowledge(now, m, err)
 }
 
 func (o *outcome) errorOf(record int) *Error {

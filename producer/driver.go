@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/timing"
+	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
 // This file plays Java's threads with goroutines, for Producer.
@@ -28,7 +29,7 @@ func newCaller() *caller {
 
 // forget lets go of the application's memory, as the caller returns to the pool.
 func (c *caller) forget() {
-	c.record, c.send.key, c.send.value, c.send.callback = Record{}, nil, nil, nil
+	c.record, c.send.body, c.send.callback = Record{}, wire.RecordBody{}, nil
 }
 
 func signal(ch chan struct{}) {
@@ -60,9 +61,8 @@ func (p *Producer) startSend(r *Record, callback Callback) (c *caller, now time.
 	defer p.mu.Unlock()
 	c, now = p.next, max(now, p.raw.now)
 	c.record = *r
-	p.raw.beginSend(now, &c.Call, &c.record, p.sent, callback)
 	p.sent++
-	if p.raw.advance(now, &c.Call); c.stage == returned {
+	if p.raw.startSend(now, &c.Call, &c.record, p.sent-1, callback); c.stage == returned {
 		return nil, now
 	}
 	p.next = p.callers.Get().(*caller)
@@ -184,9 +184,7 @@ func (p *Producer) runSender() {
 		p.mu.Unlock()
 		switch {
 		case done != nil:
-			for more := true; more; {
-				more = done.Next(now)
-			}
+			done.Finish(now)
 		case stopped:
 			return
 		case next > now:

@@ -281,7 +281,7 @@ func (c *Call) View() CallView {
 	s := &c.send
 	v := CallView{
 		Name: c.name, Started: c.started, Wait: c.wait, Err: c.err,
-		Topic: s.topicName, Key: slices.Clone(s.key), KeySize: nullableSize(s.key), ValueSize: nullableSize(s.value),
+		Topic: s.topicName, Key: slices.Clone(s.body.Key), KeySize: wire.NullableSize(s.body.Key), ValueSize: wire.NullableSize(s.body.Value),
 		Partition: s.partition, Placement: s.placement, Batch: s.batchID,
 	}
 	if s.topic != nil {

@@ -32,26 +32,16 @@ func (p *RawProducer) choosePlacer() (placer, error) {
 	return placer{}, ErrConfig.withMessage("Invalid value %s for configuration partitioner.class: Class %[1]s could not be found.", class)
 }
 
-// partition settles a record's partition, or leaves -1 for the accumulator to choose.
-// It reports whether the send goes on.
-func (p *RawProducer) partition(c *Call) bool {
+// askPartitioner reports whether the send goes on.
+func (p *RawProducer) askPartitioner(c *Call) bool {
 	s := &c.send
-	switch {
-	case s.record.Partition != nil:
-		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
-	case s.key != nil && p.hashesKeys:
-		s.partition, s.placement = PartitionForKey(s.key, s.topic.lastCount), event.PlacedByKey
-	case p.partitioner != nil:
-		chosen := p.partitioner.Partition(s.topic.info(), s.key, s.value)
-		if chosen < 0 {
-			p.throw(c, ErrIllegalArgument.withMessage(
-				"The partitioner generated an invalid partition number: %d. Partition number should always be non-negative.", chosen))
-			return false
-		}
-		s.partition, s.placement = chosen, p.placedBy
-	default:
-		s.placement = p.placedBy
+	chosen := p.partitioner.Partition(s.topic.info(), s.body.Key, s.body.Value)
+	if chosen < 0 {
+		p.throw(c, ErrIllegalArgument.withMessage(
+			"The partitioner generated an invalid partition number: %d. Partition number should always be non-negative.", chosen))
+		return false
 	}
+	s.partition, s.placement = chosen, p.placedBy
 	return true
 }
 
@@ -119,12 +109,9 @@ type stickyState struct {
 	queued []*partition // those whose queue was not empty at the last ready check
 }
 
-// stickyPartition is where the next record without a key goes.
-func (p *RawProducer) stickyPartition(t *topic) *partition {
-	if s := &t.sticky; s.current == nil || s.spent(p.cfg.BatchSize, s.current.last) {
-		p.switchPartition(t)
-	}
-	return t.sticky.current
+// due reports whether the next record without a key needs another partition.
+func (s *stickyState) due(batchSize int) bool {
+	return s.current == nil || s.spent(batchSize, s.current.last)
 }
 
 // spent reports whether it is time to switch. That waits for the partition's last batch to fill, so

@@ -19,10 +19,9 @@ type sendState struct {
 	topicName   string
 	topic       *topic
 
-	key, value []byte
-	bodySize   int
-	timestamp  int64
-	blockLeft  time.Duration // of max.block.ms, which the waits for metadata and for memory share
+	body      wire.RecordBody
+	timestamp int64
+	blockLeft time.Duration // of max.block.ms, which the waits for metadata and for memory share
 
 	metadataVersion int // that the send has already seen
 
@@ -45,23 +44,35 @@ type sendState struct {
 // Send is Java's send: it queues the record, or fails it. The id comes back in the record's
 // metadata and events. The record must stay as it is until the call has returned.
 func (p *RawProducer) Send(now time.Duration, c *Call, r *Record, id int64, callback Callback) (done bool) {
-	p.beginSend(now, c, r, id, callback)
-	return p.Resume(now, c)
+	p.startSend(now, c, r, id, callback)
+	return c.stage == returned || c.inApplicationCode() && p.Resume(now, c)
 }
 
-// beginSend touches no producer state.
-func (p *RawProducer) beginSend(now time.Duration, c *Call, r *Record, id int64, callback Callback) {
-	c.name, c.started, c.err, c.stage = callSend, now, nil, admitting
+// startSend runs a new send until it returns, blocks or reaches the application's code.
+func (p *RawProducer) startSend(now time.Duration, c *Call, r *Record, id int64, callback Callback) {
 	s := &c.send
-	s.record, s.id, s.callback, s.topicName = r, id, callback, r.Topic
-	s.key, s.value, s.partition, s.placement, s.batchID = r.Key, r.Value, -1, 0, 0
-	s.blockLeft, s.failure = p.cfg.MaxBlock, nil
+	c.name, c.err = callSend, nil
+	s.record, s.callback, s.topicName, s.failure = r, callback, r.Topic, nil
+	s.body.Key, s.body.Value, s.body.Headers = r.Key, r.Value, r.Headers
+	p.now, c.started, s.blockLeft = now, now, p.cfg.MaxBlock
+	s.id, s.partition, s.placement, s.batchID = id, -1, 0, 0
+	if p.bus.Wants(event.SendCalled) {
+		p.emitSend(s, event.SendCalled)
+	}
 	if len(p.env.Plugins.Interceptors) > 0 {
 		c.stage = intercepting
+	} else if p.admit(c); !c.atRest() {
+		p.advance(p.now, c)
 	}
-	if p.bus.Wants(event.SendCalled) {
-		p.emitAt(now, s.event(event.SendCalled))
+}
+
+// emitSend is a function of its own, like other rare steps, to keep the usual send short.
+func (p *RawProducer) emitSend(s *sendState, kind event.Kind) {
+	e := s.event(kind)
+	if kind == event.Serialized {
+		e.Count, e.Bytes = int(wire.NullableSize(s.body.Key)), int(wire.NullableSize(s.body.Value))
 	}
+	p.emit(e)
 }
 
 func (s *sendState) event(kind event.Kind) event.Event {
@@ -81,7 +92,7 @@ func (p *RawProducer) intercept(now time.Duration, c *Call) {
 		}
 	}
 	s.record = &s.intercepted
-	s.topicName, s.key, s.value = s.record.Topic, s.record.Key, s.record.Value
+	s.topicName, s.body = s.record.Topic, wire.RecordBody{Key: s.record.Key, Value: s.record.Value, Headers: s.record.Headers}
 	e := s.event(event.Intercepted)
 	e.Count = len(p.env.Plugins.Interceptors)
 	p.emitAt(now, e)
@@ -91,28 +102,33 @@ func (p *RawProducer) intercept(now time.Duration, c *Call) {
 // admit lets a send go on at once if the cache knows its topic and partition, however stale.
 func (p *RawProducer) admit(c *Call) {
 	s := &c.send
-	switch partition := s.record.Partition; {
-	case p.sender.closing:
-		p.throw(c, errClosed())
-		return
-	case partition != nil && *partition < 0:
-		p.throw(c, ErrIllegalArgument.withMessage(
-			"Invalid partition: %d. Partition number should always be non-negative or null.", *partition))
+	if partition := s.record.Partition; p.sender.closing || partition != nil && *partition < 0 {
+		p.turnAway(c)
 		return
 	}
-	s.topic = p.topicNamed(s.topicName)
+	if t := s.topic; t == nil || t != p.meta.recent || t.name != s.topicName {
+		s.topic = p.topicNamed(s.topicName)
+	}
 	if s.topic.code == wire.InvalidTopicException {
 		p.refuse(c, s.topic.fatalError())
 		return
 	}
-	p.useTopic(s.topic)
-	if s.hasMetadata() {
+	if p.useTopic(s.topic); s.hasMetadata() {
 		p.afterMetadata(c)
 		return
 	}
 	c.stage = awaitingMetadata
 	p.block(c, event.WaitMetadata, p.cfg.MaxBlock)
 	p.askForTopic(c)
+}
+
+func (p *RawProducer) turnAway(c *Call) {
+	if p.sender.closing {
+		p.throw(c, errClosed())
+		return
+	}
+	p.throw(c, ErrIllegalArgument.withMessage(
+		"Invalid partition: %d. Partition number should always be non-negative or null.", *c.send.record.Partition))
 }
 
 func errClosed() *Error {
@@ -177,39 +193,38 @@ func (p *RawProducer) awaitMetadata(c *Call) {
 
 func (p *RawProducer) afterMetadata(c *Call) {
 	s := &c.send
-	if s.record.Timestamp.IsZero() {
-		s.timestamp = p.timestamp()
-	} else {
+	if s.timestamp = p.timestamp(); !s.record.Timestamp.IsZero() {
 		s.timestamp = s.record.Timestamp.UnixMilli()
 	}
-	if p.env.SerializeTime != nil {
+	switch {
+	case p.env.SerializeTime != nil:
 		c.stage = awaitingSerializer
 		p.block(c, event.WaitSerializer, p.env.SerializeTime())
-		return
+	case p.serializes(s.record):
+		c.stage = serializing
+	default:
+		p.place(c)
 	}
-	p.toSerializers(c)
 }
 
 func (p *RawProducer) awaitSerializer(c *Call) {
 	if p.now >= c.deadline {
 		p.unblock(c, true)
-		p.toSerializers(c)
+		if c.stage = placing; p.serializes(c.send.record) {
+			c.stage = serializing
+		}
 	}
 }
 
-func (p *RawProducer) toSerializers(c *Call) {
-	r, plugins := c.send.record, &p.env.Plugins
-	c.stage = placing
-	if plugins.KeySerializer != nil || plugins.ValueSerializer != nil || r.KeyObject != nil || r.ValueObject != nil {
-		c.stage = serializing
-	}
+func (p *RawProducer) serializes(r *Record) bool {
+	return p.env.Plugins.KeySerializer != nil || p.env.Plugins.ValueSerializer != nil || r.KeyObject != nil || r.ValueObject != nil
 }
 
 func (p *RawProducer) serialize(c *Call) {
 	s, plugins := &c.send, &p.env.Plugins
 	var err *Error
-	if s.key, err = serializeOne("key", plugins.KeySerializer, s.topicName, s.record.KeyObject, s.record.Key); err == nil {
-		s.value, err = serializeOne("value", plugins.ValueSerializer, s.topicName, s.record.ValueObject, s.record.Value)
+	if s.body.Key, err = serializeOne("key", plugins.KeySerializer, s.topicName, s.record.KeyObject, s.record.Key); err == nil {
+		s.body.Value, err = serializeOne("value", plugins.ValueSerializer, s.topicName, s.record.ValueObject, s.record.Value)
 	}
 	c.stage = placing
 	if err != nil {
@@ -237,33 +252,36 @@ func serializeOne(side string, serializer Serializer, topic string, object any, 
 func (p *RawProducer) place(c *Call) {
 	s := &c.send
 	if p.bus.Wants(event.Serialized) {
-		e := s.event(event.Serialized)
-		e.Count, e.Bytes = int(nullableSize(s.key)), int(nullableSize(s.value))
-		p.emit(e)
+		p.emitSend(s, event.Serialized)
 	}
-	if !p.partition(c) {
+	switch {
+	case s.record.Partition != nil:
+		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
+	case s.body.Key != nil && p.hashesKeys:
+		s.partition, s.placement = PartitionForKey(s.body.Key, s.topic.lastCount), event.PlacedByKey
+	case p.partitioner == nil:
+		s.placement = p.placedBy // and the accumulator chooses
+	case !p.askPartitioner(c):
 		return
 	}
-	s.mayAsk = p.partitioner != nil && p.preset.asksAgainOnNewBatch
-	s.bodySize = wire.RecordBodySize(s.key, s.value, s.record.Headers)
-	const tooLarge = "The message is %d bytes when serialized which is larger than %s"
-	switch bound := wire.UpperBound(s.bodySize); {
-	case bound > p.cfg.MaxRequestSize:
-		p.refuse(c, ErrRecordTooLarge.withMessage(tooLarge, bound,
-			strconv.Itoa(p.cfg.MaxRequestSize)+", which is the value of the max.request.size configuration."))
-	case int64(bound) > p.cfg.BufferMemory:
-		p.refuse(c, ErrRecordTooLarge.withMessage(tooLarge, bound,
-			"the total memory buffer you have configured with the buffer.memory configuration."))
-	default:
-		c.stage = appending
+	if bound := s.body.Measure().UpperBound(); p.tooLarge(bound) {
+		p.refuse(c, p.errTooLarge(bound))
+		return
 	}
+	c.stage, s.mayAsk = appending, p.partitioner != nil && p.preset.asksAgainOnNewBatch
+	p.append(c)
 }
 
-func nullableSize(b []byte) int32 {
-	if b == nil {
-		return -1
+func (p *RawProducer) tooLarge(bound int) bool {
+	return bound > p.cfg.MaxRequestSize || int64(bound) > p.cfg.BufferMemory
+}
+
+func (p *RawProducer) errTooLarge(bound int) *Error {
+	limit := "the total memory buffer you have configured with the buffer.memory configuration."
+	if bound > p.cfg.MaxRequestSize {
+		limit = strconv.Itoa(p.cfg.MaxRequestSize) + ", which is the value of the max.request.size configuration."
 	}
-	return int32(len(b))
+	return ErrRecordTooLarge.withMessage("The message is %d bytes when serialized which is larger than %s", bound, limit)
 }
 
 // refuse fails a send with one of Java's ApiExceptions, which go to the callback.

@@ -144,13 +144,14 @@ func (a *application) runSender() {
 
 // runCallbacks reports false if it has to wait for one that takes time.
 func (a *application) runCallbacks() bool {
-	c := &a.world.clock
+	c, d := &a.world.clock, &a.spec.CallbackTime
+	if d.IsZero() {
+		a.completion.Finish(c.Now())
+	}
 	for a.completion.Next(c.Now()) {
-		if d := &a.spec.CallbackTime; !d.IsZero() {
-			if end := c.Now() + d.Draw(&a.random); !c.Skip(end) {
-				c.Set(&a.sender, end)
-				return false
-			}
+		if end := c.Now() + d.Draw(&a.random); !c.Skip(end) {
+			c.Set(&a.sender, end)
+			return false
 		}
 	}
 	a.completion = nil
@@ -165,13 +166,20 @@ type ackedByPartition struct {
 
 // newCallback returns the application's callback. A closure gets the record's metadata in
 // registers, where a method would have it copied.
+//
+//go:noinline
 func (a *application) newCallback() producer.Callback {
 	return func(m producer.RecordMetadata, err error) {
-		if err == nil {
-			a.acked(m.ID, m.Topic, m.Partition)
-		} else {
+		if err != nil {
 			a.failed(m.ID, err)
+			return
 		}
+		t := a.lastTopic
+		if t == nil || int(m.Partition) >= len(t.counts) || t.topic != m.Topic {
+			t = a.ackedIn(m.Topic, m.Partition)
+		}
+		t.counts[m.Partition]++
+		a.world.book.Ack(m.ID, a.world.Now())
 	}
 }
 
@@ -184,21 +192,18 @@ func (a *application) failed(number int64, err error) {
 	a.world.book.Fail(number, a.world.Now(), outcome, producer.ExceptionName(err))
 }
 
-func (a *application) acked(number int64, topic string, partition int32) {
-	w := a.world
-	w.book.Ack(number, w.Now())
-	t := a.lastTopic
-	if t == nil || t.topic != topic {
-		if t = w.acked[topic]; t == nil {
-			t = &ackedByPartition{topic: topic}
-			w.acked[topic] = t
-		}
-		a.lastTopic = t
+// ackedIn finds a topic's counts, and makes room in them for a partition.
+func (a *application) ackedIn(topic string, partition int32) *ackedByPartition {
+	t := a.world.acked[topic]
+	if t == nil {
+		t = &ackedByPartition{topic: topic}
+		a.world.acked[topic] = t
 	}
 	if missing := int(partition) + 1 - len(t.counts); missing > 0 {
 		t.counts = append(t.counts, make([]int64, missing)...)
 	}
-	t.counts[partition]++
+	a.lastTopic = t
+	return t
 }
 
 func (a *application) callFailed(err error) {

@@ -14,6 +14,7 @@ type filler struct {
 	pool     []byte // used round and round; nil: letters are drawn afresh
 	position int
 	objects  bool // each value begins with a JSON object
+	random   *rand.PCG
 }
 
 // newFiller picks the source. Random letters come from a pool only where nothing compresses them,
@@ -30,16 +31,27 @@ func newFiller(f Fill, compressed bool, random *rand.PCG) filler {
 	case f.Kind == FillJSON:
 		pool = jsonPool()
 	case compressed:
-		return filler{}
+		return filler{random: random}
 	default:
 		pool = letterPool()
 	}
 	return filler{pool: pool, position: int(random.Uint64() % uint64(len(pool))), objects: f.Kind == FillJSON}
 }
 
-func (f *filler) fill(dst []byte, random *rand.PCG) {
+// take returns the next n bytes if they are simply the next stretch of the pool. It is small enough
+// to be inlined, which fill is not.
+func (f *filler) take(n int) []byte {
+	from := f.position
+	if f.objects || from+n >= len(f.pool) {
+		return nil
+	}
+	f.position += n
+	return f.pool[from:f.position]
+}
+
+func (f *filler) fill(dst []byte) {
 	if f.pool == nil {
-		drawLetters(dst, random)
+		drawLetters(dst, f.random)
 		return
 	}
 	if f.objects {

@@ -28,14 +28,13 @@ const (
 	recordOverhead = 32
 )
 
-// carry notes that an application sends a record.
-func (a *application) carry(size int) {
+// carry notes that an application sends a record, and reports whether it is time to weigh the run.
+func (a *application) carry(size int) bool {
 	size += recordOverhead
 	a.largest = max(a.largest, size)
-	w := a.world
-	if w.load.unweighed += size; w.load.unweighed >= bytesPerLook {
-		w.weigh()
-	}
+	l := &a.world.load
+	l.unweighed += size
+	return l.unweighed >= bytesPerLook
 }
 
 func (w *World) weigh() {

@@ -70,17 +70,21 @@ func binaryNumber(s producer.StandardSerializer, value []byte) (int64, bool) {
 }
 
 // decimal is a counter kept as text, which is cheaper than formatting each record's number.
-type decimal []byte
+type decimal struct {
+	text   [16]byte // the digits, and then a space
+	digits int
+}
+
+var decimalZero = decimal{[16]byte{'0', ' '}, 1}
 
 func (d *decimal) increment() {
-	digits := *d
-	for i := len(digits) - 1; i >= 0; i-- {
-		if digits[i] != '9' {
-			digits[i]++
+	for i := d.digits - 1; i >= 0; i-- {
+		if d.text[i] != '9' {
+			d.text[i]++
 			return
 		}
-		digits[i] = '0'
+		d.text[i] = '0'
 	}
-	digits[0] = '1'
-	*d = append(*d, '0')
+	d.text[0], d.text[d.digits], d.text[d.digits+1] = '1', '0', ' '
+	d.digits++
 }

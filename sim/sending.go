@@ -29,13 +29,13 @@ type sending struct {
 	end    time.Duration
 	pace   pace
 
-	record      producer.Record // reused: the producer has copied it when send() returns
-	key, value  []byte
-	size        Size
-	filler      filler
-	zipf        *rand.Zipf
-	keyTurn     int
-	headerBytes int
+	record            producer.Record // reused: the producer has copied it when send() returns
+	size              Size
+	sizeVaries, keyed bool
+	filler            filler
+	zipf              *rand.Zipf
+	keyTurn           int
+	headerBytes       int
 
 	calledAt time.Duration
 	awaiting bool
@@ -65,9 +65,12 @@ func newSending(t *thread, step *Step) *sending {
 		end:    timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
 		pace:   pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
 		record: producer.Record{Topic: step.Topic, Partition: step.Partition},
-		key:    make([]byte, 0, 16),
 		size:   step.Size.or(defaultValueSize),
 		filler: newFiller(step.Fill, a.config.Compression != wire.None || a.world.recompress, &t.random),
+	}
+	s.sizeVaries = !s.size.IsConstant()
+	if k := &step.Keys; k.Number || len(k.List) > 0 || k.Uniform > 0 || k.Zipf > 0 {
+		s.keyed, s.record.Key = true, make([]byte, 0, 16)
 	}
 	if a.rate > 0 && !t.obliged {
 		s.pace.rate = a.rate
@@ -84,50 +87,82 @@ func newSending(t *thread, step *Step) *sending {
 	return s
 }
 
-// proceed sends the next record, waits for it to be due, or ends the step.
+// proceed sends records until the thread has to wait, or the step ends.
 func (s *sending) proceed() bool {
 	t, w := s.thread, s.world
-	now := w.clock.Now()
+	a := t.app
+	var joinTime time.Duration // what the last send took, if the next may join its batch
+	for {
+		now := w.clock.Now()
+		if s.failed.Len() > 0 || s.left == 0 || now >= s.end || now < s.pace.due {
+			return s.interlude(now)
+		}
+		t.last.Number = w.book.Send(a.index, now)
+		s.compose(&w.nextNumber)
+		w.nextNumber.increment()
+		s.left--
+		if s.pace.rate > 0 {
+			s.pace.advance(&t.random)
+		}
+		switch {
+		case joinTime > 0 && a.producer.Join(now, &t.call, t.last.Number):
+			if a.carry(s.bytes(&s.record)) {
+				w.weigh()
+			}
+			if at := w.clock.Now() + joinTime; !w.clock.Skip(at) {
+				w.clock.Set(&t.timer, at)
+				return false
+			}
+		case s.step.Resend > 0:
+			return s.sendKept(s.keep(t.last.Number))
+		case !s.send(&s.record, t.last.Number, a.callback):
+			return false
+		case s.pace.due <= w.clock.Now() && !s.step.Sync && a.producer.MayJoin(&t.call):
+			joinTime = w.clock.Now() - s.calledAt
+		default:
+			return true
+		}
+	}
+}
+
+func (s *sending) bytes(r *producer.Record) int { return len(r.Key) + len(r.Value) + s.headerBytes }
+
+// interlude is all but a new record: sending one again, ending the step, or waiting for the next.
+func (s *sending) interlude(now time.Duration) bool {
+	t, w := s.thread, s.world
 	switch {
 	case s.failed.Len() > 0:
 		k := s.failed.Pop()
 		w.book.Resend(k.number, now)
 		w.emit(Event{Kind: event.RecordResent, Source: t.app.spec.Name, Record: k.number, Topic: k.record.Topic, Partition: -1, Attempt: k.attempts + 1})
 		return s.sendKept(k)
-	case s.left == 0 || now >= s.end:
-		if s.open > 0 {
-			t.enter(ThreadAwaiting)
-			return false
-		}
-		t.sending = nil
-		return true
-	case now < s.pace.due:
+	case s.left > 0 && now < s.end:
 		return t.pass(min(s.pace.due, s.end), ThreadSleeping)
+	case s.open > 0:
+		t.enter(ThreadAwaiting)
+		return false
 	}
-	number := w.book.Len()
-	w.book.Send(t.app.index, now)
-	s.compose(w.nextNumber)
-	w.nextNumber.increment()
-	s.left--
-	if s.pace.rate > 0 {
-		s.pace.advance(&t.random)
-	}
-	if s.step.Resend > 0 {
-		k := &kept{record: s.record, number: number}
-		k.record.Key, k.record.Value = slices.Clone(s.record.Key), slices.Clone(s.record.Value)
-		s.open++
-		return s.sendKept(k)
-	}
-	return s.send(&s.record, number, t.app.callback)
+	t.sending = nil
+	return true
+}
+
+func (s *sending) keep(number int64) *kept {
+	k := &kept{record: s.record, number: number}
+	k.record.Key, k.record.Value = slices.Clone(s.record.Key), slices.Clone(s.record.Value)
+	s.open++
+	return k
 }
 
 func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
-	t, now := s.thread, s.world.clock.Now()
-	s.calledAt, t.last.Number, t.app.caller = now, number, t
-	t.app.carry(len(r.Key) + len(r.Value) + s.headerBytes)
-	t.busy = time.Duration((len(r.Value)-1)/bytesPerTick) * clock.Tick
+	t := s.thread
+	a, now := t.app, t.now()
+	s.calledAt, t.last.Number, a.caller = now, number, t
+	t.busy = time.Duration(uint(max(len(r.Value), 1)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
-	return t.called(t.app.producer.Send(now, &t.call, r, number, callback))
+	if a.carry(s.bytes(r)) {
+		a.world.weigh()
+	}
+	return t.called(a.producer.Send(now, &t.call, r, number, callback))
 }
 
 func (s *sending) sendKept(k *kept) bool {
@@ -163,49 +198,62 @@ func (s *sending) returned() (await bool) {
 	t := s.thread
 	a := t.app
 	a.maxBlock = max(a.maxBlock, t.now()-s.calledAt+callTime+t.busy)
-	if err := t.call.Err(); err != nil {
-		a.world.book.Fail(t.last.Number, t.now(), audit.Refused, producer.ExceptionName(err))
-		if s.current != nil {
-			s.resolve(s.current, false)
-		}
+	if t.call.Err() != nil {
+		s.threw()
 		return false
 	}
 	s.awaiting = s.step.Sync
 	return s.awaiting
 }
 
-// compose makes the key and the value of the record with the given number.
-func (s *sending) compose(number decimal) {
-	random := &s.thread.random
-	size := s.size.Value
-	if s.size.Dist != DistConstant {
-		size = s.size.Draw(random)
+func (s *sending) threw() {
+	t := s.thread
+	s.world.book.Fail(t.last.Number, t.now(), audit.Refused, producer.ExceptionName(t.call.Err()))
+	if s.current != nil {
+		s.resolve(s.current, false)
 	}
-	size = max(size, len(number))
-	if size > cap(s.value) {
-		s.value = make([]byte, size)
-	}
-	value := s.value[:size]
-	if n := copy(value, number); n < size {
-		value[n] = ' '
-		s.filler.fill(value[n+1:], random)
-	}
-	s.record.Value = value
+}
 
+// compose makes the key and the value of the record with the given number.
+func (s *sending) compose(number *decimal) {
+	size := s.size.Value
+	if s.sizeVaries {
+		size = s.size.Draw(&s.thread.random)
+	}
+	if size = max(size, number.digits); size != len(s.record.Value) {
+		if size > cap(s.record.Value) {
+			s.record.Value = make([]byte, max(size, len(number.text)))
+		}
+		s.record.Value = s.record.Value[:size]
+	}
+	value := s.record.Value
+	*(*[len(number.text)]byte)(value[:cap(value)]) = number.text
+	if rest := size - number.digits - 1; rest >= 0 {
+		if letters := s.filler.take(rest); letters != nil {
+			copy(value[size-rest:], letters)
+		} else {
+			s.filler.fill(value[size-rest:])
+		}
+	}
+	if s.keyed {
+		s.composeKey(number)
+	}
+}
+
+func (s *sending) composeKey(number *decimal) {
+	key := s.record.Key[:0]
 	switch keys := &s.step.Keys; {
 	case keys.Number:
-		s.key = append(s.key[:0], number...)
+		key = append(key, number.text[:number.digits]...)
 	case len(keys.List) > 0:
-		s.key = append(s.key[:0], keys.List[s.keyTurn]...)
+		key = append(key, keys.List[s.keyTurn]...)
 		s.keyTurn = (s.keyTurn + 1) % len(keys.List)
 	case keys.Uniform > 0:
-		s.key = strconv.AppendUint(append(s.key[:0], "key-"...), random.Uint64()%uint64(keys.Uniform), 10)
-	case keys.Zipf > 0:
-		s.key = strconv.AppendUint(append(s.key[:0], "key-"...), s.zipf.Uint64(), 10)
+		key = strconv.AppendUint(append(key, "key-"...), s.thread.random.Uint64()%uint64(keys.Uniform), 10)
 	default:
-		return
+		key = strconv.AppendUint(append(key, "key-"...), s.zipf.Uint64(), 10)
 	}
-	s.record.Key = s.key
+	s.record.Key = key
 }
 
 // pace says when the records of a step with a rate are due.

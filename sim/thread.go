@@ -119,12 +119,7 @@ func (t *thread) pass(at time.Duration, state ThreadState) bool {
 func (t *thread) called(done bool) bool {
 	t.app.caller, t.inCall = nil, !done
 	if !done {
-		state := ThreadBlocked
-		if t.sending != nil && t.sending.awaiting {
-			state = ThreadAwaiting
-		}
-		t.enter(state)
-		t.clock.Set(&t.timer, max(t.call.Deadline(), t.now()+clock.Tick))
+		t.block()
 		return false
 	}
 	if s := t.sending; s == nil {
@@ -135,6 +130,15 @@ func (t *thread) called(done bool) bool {
 	busy := t.busy
 	t.busy = 0
 	return t.pass(t.now()+callTime+busy, ThreadRunning)
+}
+
+func (t *thread) block() {
+	state := ThreadBlocked
+	if t.sending != nil && t.sending.awaiting {
+		state = ThreadAwaiting
+	}
+	t.enter(state)
+	t.clock.Set(&t.timer, max(t.call.Deadline(), t.now()+clock.Tick))
 }
 
 // returned notes the outcome of any call but send().

@@ -72,7 +72,7 @@ func Run(ctx context.Context, s Scenario, o Options) (*Result, error) {
 // The run reads the scenario's slices and maps as it goes, so the caller must leave them alone.
 func New(s Scenario, o Options) (*World, error) {
 	err := s.validateStructure()
-	w := &World{given: s, options: o, nextNumber: decimal("0")}
+	w := &World{given: s, options: o, nextNumber: decimalZero}
 	w.load = load{mostRecords: MaxRecords, mostBuffered: MaxBuffered, mostPasses: MaxIdlePasses}
 	w.bus.Lend = o.LendEvents
 	if err == nil {

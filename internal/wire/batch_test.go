@@ -51,7 +51,7 @@ type plainRecord struct {
 
 func encode(records []plainRecord) (body []byte) {
 	for _, r := range records {
-		body = AppendRecord(body, RecordBodySize(r.Key, r.Value, r.Headers), r.OffsetDelta, r.TimestampDelta, r.Key, r.Value, r.Headers)
+		(&RecordBody{Key: r.Key, Value: r.Value, Headers: r.Headers}).Measure().AppendTo(&body, r.OffsetDelta, r.TimestampDelta)
 	}
 	return body
 }
@@ -130,8 +130,8 @@ func TestRecordsRoundTrip(t *testing.T) {
 			r.Headers = append(r.Headers, Header{rapid.String().Draw(t, "name"), field.Draw(t, "header")})
 		}
 		body := encode([]plainRecord{r})
-		bodySize := RecordBodySize(r.Key, r.Value, r.Headers)
-		if size := RecordSize(bodySize, r.OffsetDelta, r.TimestampDelta); size != len(body) || BatchHeaderSize+size > UpperBound(bodySize) {
+		measured := (&RecordBody{Key: r.Key, Value: r.Value, Headers: r.Headers}).Measure()
+		if size := measured.RecordSize(r.OffsetDelta, r.TimestampDelta); size != len(body) || BatchHeaderSize+size > measured.UpperBound() {
 			t.Fatalf("wrote %d bytes, announced %d", len(body), size)
 		}
 		var peer kmsg.Record
@@ -185,7 +185,7 @@ func FuzzBatch(f *testing.F) {
 // fullBatch writes the 100-byte records that fill 16 KiB.
 func fullBatch(dst, value []byte) []byte {
 	for i := range int32(148) {
-		dst = AppendRecord(dst, RecordBodySize(nil, value, nil), i, int64(i/30), nil, value, nil)
+		(&RecordBody{Value: value}).Measure().AppendTo(&dst, i, int64(i/30))
 	}
 	return dst
 }

@@ -32,7 +32,7 @@ func AppendMarker(dst []byte, m Marker, baseOffset int64, leaderEpoch int32) []b
 
 	start := len(dst)
 	dst = append(dst, make([]byte, BatchHeaderSize)...)
-	dst = AppendRecord(dst, RecordBodySize(key[:], value[:], nil), 0, 0, key[:], value[:], nil)
+	(&RecordBody{Key: key[:], Value: value[:]}).Measure().AppendTo(&dst, 0, 0)
 	SealBatch(dst[start:], &BatchHeader{
 		BaseOffset: baseOffset, LeaderEpoch: leaderEpoch, Transactional: true, Control: true,
 		FirstTimestamp: m.Timestamp, MaxTimestamp: m.Timestamp,

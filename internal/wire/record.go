@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 )
 
@@ -16,65 +15,115 @@ type Header struct {
 // deltas can take: 5 + 1 + 10 + 5 bytes.
 const maxRecordOverhead = 21
 
-// ErrCorruptRecord reports record bytes that do not follow the v2 format.
-var ErrCorruptRecord = errors.New("malformed record")
+// RecordBody is the part of a record that does not depend on its place in a batch. A nil key or
+// value is null. Measure must follow every change of a length.
+type RecordBody struct {
+	Key, Value []byte
+	Headers    []Header
 
-// RecordBodySize returns the encoded size of the part of a record that does not
-// depend on its place in a batch: key, value, header count and headers.
-// A nil key or value is null.
-func RecordBodySize(key, value []byte, headers []Header) int {
-	size := fieldSize(len(key)) + fieldSize(len(value)) + lengthSize(len(headers))
-	for i := range headers {
-		size += fieldSize(len(headers[i].Key)) + fieldSize(len(headers[i].Value))
+	size               int
+	keySize, valueSize int32
+}
+
+// Measure works out the body's sizes, and returns the body.
+func (b *RecordBody) Measure() *RecordBody {
+	size := fieldSize(len(b.Key)) + fieldSize(len(b.Value)) + lengthSize(len(b.Headers))
+	for i := range b.Headers {
+		size += fieldSize(len(b.Headers[i].Key)) + fieldSize(len(b.Headers[i].Value))
 	}
-	return size
+	b.size, b.keySize, b.valueSize = size, NullableSize(b.Key), NullableSize(b.Value)
+	return b
+}
+
+// Sizes returns the [NullableSize] of the key and of the value.
+func (b *RecordBody) Sizes() (key, value int32) { return b.keySize, b.valueSize }
+
+// NullableSize is a field's length, or -1 for null.
+func NullableSize(b []byte) int32 {
+	if b == nil {
+		return -1
+	}
+	return int32(len(b))
 }
 
 // UpperBound returns the size that the producer assumes for a batch holding
 // only this record, when it checks max.request.size and reserves memory.
-func UpperBound(bodySize int) int { return BatchHeaderSize + maxRecordOverhead + bodySize }
+func (b *RecordBody) UpperBound() int { return BatchHeaderSize + maxRecordOverhead + b.size }
 
-// RecordSize returns the exact size of a record in a batch, its length included.
-func RecordSize(bodySize int, offsetDelta int32, timestampDelta int64) int {
-	return fieldSize(recordLength(bodySize, offsetDelta, timestampDelta))
+// RecordSize returns the exact size of the record in a batch, its length included.
+func (b *RecordBody) RecordSize(offsetDelta int32, timestampDelta int64) int {
+	return fieldSize(b.length(offsetDelta, timestampDelta))
 }
 
-// AppendRecord appends one record to dst. bodySize must be the RecordBodySize
-// of the same key, value and headers.
-func AppendRecord(dst []byte, bodySize int, offsetDelta int32, timestampDelta int64, key, value []byte, headers []Header) []byte {
-	// Writing into room that is known to be there spares each byte an append's bookkeeping.
-	length := recordLength(bodySize, offsetDelta, timestampDelta)
-	dst = slices.Grow(dst, fieldSize(length))
-	b := dst[:cap(dst)]
-	at := putVarint(b, len(dst), int64(length))
-	b[at] = 0 // attributes, of which none is defined
-	at = putVarint(b, at+1, timestampDelta)
-	at = putVarint(b, at, int64(offsetDelta))
-	if at = putVarint(b, at, nullableLength(key)); len(key) > 0 {
-		at += copy(b[at:], key)
-	}
-	at = putVarint(b, at, nullableLength(value))
-	at += copy(b[at:], value)
-	at = putVarint(b, at, int64(len(headers)))
-	for i := range headers {
-		h := &headers[i]
-		at = putVarint(b, at, int64(len(h.Key)))
-		at += copy(b[at:], h.Key)
-		at = putVarint(b, at, nullableLength(h.Value))
-		at += copy(b[at:], h.Value)
-	}
-	return b[:at]
+func (b *RecordBody) length(offsetDelta int32, timestampDelta int64) int {
+	return 1 + uvarintSize(zigzag(timestampDelta)) + uvarintSize(zigzag(int64(offsetDelta))) + b.size
 }
 
-func recordLength(bodySize int, offsetDelta int32, timestampDelta int64) int {
-	return 1 + uvarintSize(zigzag(timestampDelta)) + uvarintSize(zigzag(int64(offsetDelta))) + bodySize
+// The usual record has a value, no headers, and only numbers that take one or two bytes and, but for
+// the length of a null key, are not negative. Writing and reading it needs no loop and few bounds checks.
+const (
+	usualBelow = 1 << 13
+	nullField  = 1 // -1 as a varint
+)
+
+// usualHead has room for the numbers of a usual record, up to its value if it has no key.
+type usualHead [16]byte
+
+// AppendTo appends the record to a batch.
+func (b *RecordBody) AppendTo(batch *[]byte, offsetDelta int32, timestampDelta int64) {
+	start, size, offset, timestamp := len(*batch), uint64(b.size), uint64(offsetDelta), uint64(timestampDelta)
+	room := (*batch)[start:cap(*batch)]
+	if (size+maxRecordOverhead)|offset|timestamp|uint64(b.valueSize) >= usualBelow || len(b.Headers) > 0 ||
+		uint64(len(room)) < size+maxRecordOverhead || len(room) < len(usualHead{}) {
+		*batch = b.appendInAnyShape(*batch, offsetDelta, timestampDelta)
+		return
+	}
+	head, length := (*usualHead)(room), size+3
+	if timestamp >= 0x40 {
+		length++
+	}
+	if offset >= 0x40 {
+		length++
+	}
+	at := head.put(0, length)
+	end := at + uint(length)
+	*batch, room[end-1] = (*batch)[:start+int(end)], 0 // no headers
+	head[at] = 0                                       // attributes, of which none is defined
+	at = head.put(head.put(at+1, timestamp), offset)
+	if b.keySize < 0 {
+		head[at] = nullField
+		at = head.put(at+1, uint64(len(b.Value)))
+	} else {
+		at = head.put(at, uint64(len(b.Key)))
+		at += uint(copy(room[at:], b.Key))
+		at += uint(binary.PutUvarint(room[at:], uint64(len(b.Value))<<1))
+	}
+	copy(room[at:], b.Value)
 }
 
-func nullableLength(b []byte) int64 {
-	if b == nil {
-		return -1
+// put writes a usual number and returns the position after it.
+func (h *usualHead) put(at uint, n uint64) uint {
+	if n < 0x40 {
+		h[at] = byte(n << 1)
+		return at + 1
 	}
-	return int64(len(b))
+	h[at], h[at+1] = byte(n<<1)|0x80, byte(n>>6)
+	return at + 2
+}
+
+func (b *RecordBody) appendInAnyShape(dst []byte, offsetDelta int32, timestampDelta int64) []byte {
+	dst = slices.Grow(dst, maxRecordOverhead+b.size)
+	dst = append(binary.AppendVarint(dst, int64(b.length(offsetDelta, timestampDelta))), 0)
+	dst = binary.AppendVarint(binary.AppendVarint(dst, timestampDelta), int64(offsetDelta))
+	dst = binary.AppendVarint(appendField(appendField(dst, b.Key), b.Value), int64(len(b.Headers)))
+	for _, h := range b.Headers {
+		dst = appendField(append(binary.AppendVarint(dst, int64(len(h.Key))), h.Key...), h.Value)
+	}
+	return dst
+}
+
+func appendField(dst, field []byte) []byte {
+	return append(binary.AppendVarint(dst, int64(NullableSize(field))), field...)
 }
 
 // fieldSize is the size of n bytes behind their length. Null takes as much as empty.
@@ -92,154 +141,3 @@ func uvarintSize(u uint64) int {
 }
 
 func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
-
-// putVarint writes v at b[at:] and returns the position after it.
-func putVarint(b []byte, at int, v int64) int {
-	u := zigzag(v)
-	for ; u >= 0x80; u >>= 7 {
-		b[at] = byte(u) | 0x80
-		at++
-	}
-	b[at] = byte(u)
-	return at + 1
-}
-
-// Record is a decoded record. Its slices point into the bytes it was read from.
-type Record struct {
-	OffsetDelta    int32
-	TimestampDelta int64
-	Key, Value     []byte // nil when null
-
-	headers []byte // still encoded, from the count on, and already validated
-}
-
-// Headers decodes the record's headers.
-func (r *Record) Headers() []Header {
-	count, at := varintAt(r.headers, 0)
-	var headers []Header
-	for range count {
-		var key, value []byte
-		key, at = fieldAt(r.headers, at)
-		value, at = fieldAt(r.headers, at)
-		headers = append(headers, Header{string(key), value})
-	}
-	return headers
-}
-
-// RecordReader walks the records of one batch without allocating.
-type RecordReader struct {
-	rest []byte
-	err  error
-}
-
-// NewRecordReader reads body: what follows a batch's header, uncompressed.
-func NewRecordReader(body []byte) RecordReader { return RecordReader{rest: body} }
-
-// Next decodes the next record into rec. It returns false at the end and at
-// the first malformed record; Err tells which.
-func (r *RecordReader) Next(rec *Record) bool {
-	b := r.rest
-	if len(b) == 0 {
-		return false
-	}
-	length, at := shortVarintAt(b, 0)
-	if at < 0 {
-		length, at = varintAt(b, 0)
-	}
-	if length < 1 || length > int64(len(b)-at) {
-		return r.fail()
-	}
-	end := at + int(length)
-	b, r.rest = b[:end], b[end:]
-
-	// One- and two-byte numbers are read inline; anything else takes the long way.
-	timestampDelta, p := shortVarintAt(b, at+1)
-	offsetDelta, p := shortVarintAt(b, p)
-	keyLength, keyAt := shortVarintAt(b, p)
-	keyEnd := keyAt + int(max(keyLength, 0))
-	valueLength, valueAt := shortVarintAt(b, keyEnd)
-	valueEnd := valueAt + int(max(valueLength, 0))
-	if keyAt < 0 || valueAt < 0 || valueEnd != end-1 || b[valueEnd] != 0 {
-		return rec.decode(b, at+1) || r.fail()
-	}
-	rec.OffsetDelta, rec.TimestampDelta = int32(offsetDelta), timestampDelta
-	rec.Key, rec.Value, rec.headers = nil, nil, nil
-	if keyLength >= 0 {
-		rec.Key = b[keyAt:keyEnd:keyEnd]
-	}
-	if valueLength >= 0 {
-		rec.Value = b[valueAt:valueEnd:valueEnd]
-	}
-	return true
-}
-
-// Err returns ErrCorruptRecord if reading stopped at a malformed record.
-func (r *RecordReader) Err() error { return r.err }
-
-func (r *RecordReader) fail() bool {
-	r.rest, r.err = nil, ErrCorruptRecord
-	return false
-}
-
-// decode reads any record from its timestamp delta at b[at:] to the end of b.
-func (r *Record) decode(b []byte, at int) bool {
-	r.TimestampDelta, at = varintAt(b, at)
-	offsetDelta, at := varintAt(b, at)
-	r.OffsetDelta = int32(offsetDelta)
-	r.Key, at = fieldAt(b, at)
-	r.Value, at = fieldAt(b, at)
-	if at < 0 || int64(r.OffsetDelta) != offsetDelta {
-		return false
-	}
-	r.headers = b[at:]
-	count, at := varintAt(b, at)
-	for ; count > 0; count-- {
-		var key []byte
-		if key, at = fieldAt(b, at); key == nil {
-			return false
-		}
-		_, at = fieldAt(b, at)
-	}
-	return count == 0 && at == len(b)
-}
-
-// The three readers below return the position after what they read, or -1.
-// Given -1 they return -1, so a run of reads needs one check at its end.
-
-func shortVarintAt(b []byte, at int) (int64, int) {
-	if at < 0 || at+1 >= len(b) {
-		return 0, -1
-	}
-	u := int64(b[at])
-	if u >= 0x80 {
-		at++
-		if b[at] >= 0x80 {
-			return 0, -1
-		}
-		u = u&0x7f | int64(b[at])<<7
-	}
-	return u>>1 ^ -(u & 1), at + 1
-}
-
-func varintAt(b []byte, at int) (int64, int) {
-	if at < 0 || at >= len(b) {
-		return 0, -1
-	}
-	v, n := binary.Varint(b[at:])
-	if n <= 0 {
-		return 0, -1
-	}
-	return v, at + n
-}
-
-func fieldAt(b []byte, at int) ([]byte, int) {
-	n, at := varintAt(b, at)
-	switch {
-	case at < 0 || n > int64(len(b)-at):
-		return nil, -1
-	case n < 0:
-		return nil, at
-	}
-	end := at + int(n)
-	return b[at:end:end], end
-}

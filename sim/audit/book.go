@@ -62,53 +62,67 @@ func (b *Book) Len() int64 { return b.count }
 // Told returns an application's counts. The caller must not change them.
 func (b *Book) Told(app int) *Told { return &b.apps[app].Told }
 
-// Send notes the first call of send() for the next record.
-func (b *Book) Send(app int, now time.Duration) {
-	b.add(app, now)
+// Send notes the first call of send() for the next record, and returns its number.
+func (b *Book) Send(app int, now time.Duration) int64 {
 	b.apps[app].Sent++
+	number := b.count
+	i := uint64(number) % groupSize
+	if i != 0 && app == 0 { // the usual case, which needs no call
+		if after := micros(now) - b.open.base; after < lateSend {
+			b.open.records[i].sent = uint32(after)
+			b.count++
+			return number
+		}
+	}
+	return b.add(app, now)
 }
 
 // Resend notes another call of send() for a record that has failed.
 func (b *Book) Resend(number int64, now time.Duration) {
-	c, i := b.find(number)
-	app := &b.apps[c.app(i)]
+	app := &b.apps[b.app(number)]
 	app.Sent++
 	app.Resent++
 	if b.resent == nil {
 		b.resent = map[int64]bool{}
 	}
 	b.resent[number] = true
-	if c.records[i].outcome() != Acked {
-		c.records[i] = b.pending(number, c.bases[i/groupSize], now)
+	if r, base := b.find(number); r.outcome() != Acked {
+		*r = b.pending(number, base, now)
 	}
 }
 
 // Ack notes a callback without an error.
 func (b *Book) Ack(number int64, now time.Duration) {
-	c, i := b.find(number)
-	b.apps[c.app(i)].Acked++
-	if before := c.records[i].outcome(); before == Pending || b.overrules(number, before, now) {
-		b.finish(c, i, Acked, now)
+	b.apps[b.app(number)].Acked++
+	r, base := b.find(number)
+	if latency := micros(now) - base - int64(r.sent); r.result == 0 && r.sent != lateSend && latency < longLatency {
+		r.result = result(latency, Acked) // the usual case, which needs no call
+		return
 	}
+	b.conclude(number, Acked, now)
 }
 
 // Fail notes a callback with an error, or a send() that threw. The outcome is Failed or Refused.
 func (b *Book) Fail(number int64, now time.Duration, outcome Outcome, exception string) {
-	c, i := b.find(number)
-	app := &b.apps[c.app(i)]
+	app := &b.apps[b.app(number)]
 	if app.Failed == 0 {
 		app.FirstError, app.Errors = now, map[string]int64{}
 	}
 	app.Failed++
 	app.Errors[exception]++
-	if before := c.records[i].outcome(); before == Pending || b.overrules(number, before, now) {
-		b.finish(c, i, outcome, now)
-	}
+	b.conclude(number, outcome, now)
 	name := slices.Index(b.errorNames, exception)
 	if name < 0 {
 		name, b.errorNames = len(b.errorNames), append(b.errorNames, exception)
 	}
+	c, i := b.place(number)
 	put(&c.errors, i, uint8(name))
+}
+
+func (b *Book) conclude(number int64, outcome Outcome, now time.Duration) {
+	if r, _ := b.find(number); r.outcome() == Pending || b.overrules(number, r.outcome(), now) {
+		b.finish(number, outcome, now)
+	}
 }
 
 // overrules judges a record's second outcome, and reports whether it replaces the first.
@@ -151,14 +165,14 @@ type Entry struct {
 
 // Entry looks up a record whose number is below Len.
 func (b *Book) Entry(number int64) Entry {
-	c, i := b.find(number)
+	r, base := b.find(number)
 	e := Entry{
-		App:     c.app(i),
-		SentAt:  time.Duration(b.sent(c, i)) * time.Microsecond,
-		Outcome: c.records[i].outcome(),
-		Latency: time.Duration(b.latency(c, i)) * time.Microsecond,
+		App:     b.app(number),
+		SentAt:  time.Duration(b.sent(number, *r, base)) * time.Microsecond,
+		Outcome: r.outcome(),
+		Latency: time.Duration(b.latency(number, *r)) * time.Microsecond,
 	}
-	if e.Outcome >= Failed {
+	if c, i := b.place(number); e.Outcome >= Failed {
 		e.Exception = b.errorNames[c.errors[i]]
 	}
 	return e

@@ -50,10 +50,8 @@ type Findings struct {
 func (b *Book) Compare(logs []Log, atRest bool) *Findings {
 	f := &Findings{Apps: make([]Found, len(b.apps)), InLog: make([]int64, len(logs)), Marks: make([]Mark, b.count)}
 	// Logs name records in any order. Looking only at the marks keeps that within the processor's caches.
-	for c, i := range b.all {
-		if c.records[i].outcome() == Acked {
-			f.Marks[c.first+int64(i)] = Acknowledged
-		}
+	for s := range b.stretches {
+		s.markAcked(f.Marks[s.first:])
 	}
 	latest := make([]latestAcked, len(b.apps))
 	for i, log := range logs {
@@ -61,6 +59,15 @@ func (b *Book) Compare(logs []Log, atRest bool) *Findings {
 	}
 	b.judgeRecords(f, atRest)
 	return f
+}
+
+func (s *stretch) markAcked(marks []Mark) {
+	marks = marks[:len(s.records)]
+	for i, r := range s.records {
+		if r.outcome() == Acked {
+			marks[i] = Acknowledged
+		}
+	}
 }
 
 // latestAcked is the highest number among an application's acked records so far in a log.
@@ -77,14 +84,11 @@ func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
 			continue
 		}
 		f.InLog[index] += int64(batch.Count)
-		for _, number := range batch.Numbers {
-			digest = mix(digest, uint64(number))
-		}
+		digest = mixNumbers(digest, batch.Numbers)
 		// A batch comes from one producer.
 		known := 0
 		if first := slices.IndexFunc(batch.Numbers, b.knows); first >= 0 {
-			c, i := b.find(batch.Numbers[first])
-			app := c.app(i)
+			app := b.app(batch.Numbers[first])
 			if latest[app].log != index {
 				latest[app] = latestAcked{log: index}
 			}
@@ -97,6 +101,13 @@ func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
 		}
 	}
 	f.Digest = digest
+}
+
+func mixNumbers(digest uint64, numbers []int64) uint64 {
+	for _, number := range numbers {
+		digest = mix(digest, uint64(number))
+	}
+	return digest
 }
 
 func (b *Book) knows(number int64) bool { return number >= 0 && number < b.count }
@@ -174,28 +185,47 @@ type openTransaction struct {
 
 func (b *Book) judgeRecords(f *Findings, atRest bool) {
 	open := make([]openTransaction, len(b.apps))
-	digest := f.Digest
-	for c, i := range b.all {
-		number, sender, outcome := c.first+int64(i), c.app(i), c.records[i].outcome()
-		digest = mix(digest, uint64(b.sent(c, i))<<16^uint64(sender)<<2^uint64(outcome)^bits.RotateLeft64(uint64(b.latency(c, i)), 40))
-		app, found, mark := &b.apps[sender], &f.Apps[sender], &f.Marks[number]
-		switch outcome {
-		case Pending:
-			found.Unanswered++
-		case Acked:
-			owed := len(app.transactions) == 0 || open[sender].add(app.transactions, number, *mark, found)
-			if *mark&Written == 0 && owed && (atRest || !app.unconfirmed) {
-				found.Lost++
-				*mark |= Lost
-			}
-		default:
-			if *mark&Written != 0 {
-				found.FailedButWritten++
-				*mark |= FailedButWritten
+	for s := range b.stretches {
+		f.Digest = b.mixRecords(f.Digest, s)
+		app, found, marks := &b.apps[s.app], &f.Apps[s.app], f.Marks[s.first:][:len(s.records)]
+		if len(app.transactions) == 0 && allHave(marks, Acknowledged|Written) {
+			continue
+		}
+		for i, r := range s.records {
+			switch mark := &marks[i]; r.outcome() {
+			case Pending:
+				found.Unanswered++
+			case Acked:
+				owed := len(app.transactions) == 0 || open[s.app].add(app.transactions, s.first+int64(i), *mark, found)
+				if *mark&Written == 0 && owed && (atRest || !app.unconfirmed) {
+					found.Lost++
+					*mark |= Lost
+				}
+			default:
+				if *mark&Written != 0 {
+					found.FailedButWritten++
+					*mark |= FailedButWritten
+				}
 			}
 		}
 	}
-	f.Digest = digest
+}
+
+func allHave(marks []Mark, wanted Mark) bool {
+	common := wanted
+	for _, mark := range marks {
+		common &= mark
+	}
+	return common == wanted
+}
+
+func (b *Book) mixRecords(digest uint64, s *stretch) uint64 {
+	sender := uint64(s.app) << 2
+	for i, r := range s.records {
+		number := s.first + int64(i)
+		digest = mix(digest, uint64(b.sent(number, r, s.base))<<16^sender^uint64(r.outcome())^bits.RotateLeft64(uint64(b.latency(number, r)), 40))
+	}
+	return digest
 }
 
 // add takes in an acked record, and reports whether its transaction was committed.
@@ -214,6 +244,6 @@ func (t *openTransaction) add(all []transaction, number int64, mark Mark, found 
 
 // mix folds a word into a digest. It is called twice for each record, which rules out hash.Hash.
 func mix(digest, word uint64) uint64 {
-	high, low := bits.Mul64(digest^word^0x9e3779b97f4a7c15, 0xd1342543de82ef95)
+	high, low := bits.Mul64(digest^(word^0x9e3779b97f4a7c15), 0xd1342543de82ef95)
 	return high ^ low
 }

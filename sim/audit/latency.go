@@ -17,33 +17,63 @@ type Latencies struct {
 
 const mostSorted = 1 << 14
 
+// The latencies of a long run repeat, so those below talliedBelow are counted first, and go into the
+// histogram once each.
+const (
+	talliedFrom  = 1 << 17 // records
+	talliedBelow = 1 << 16 // microseconds
+)
+
 // sample collects latencies in microseconds.
 type sample struct {
 	count, least, most int64
 	sum                float64
 	values             []int64
 	histogram          *hdrhistogram.Histogram
+	tally              []uint32
 }
 
 func newSample(count, longest int64) sample {
+	s := sample{least: math.MaxInt64}
 	if count > mostSorted {
-		return sample{least: longest, histogram: hdrhistogram.New(1, max(longest, 2), 3)}
+		s.histogram = hdrhistogram.New(1, max(longest, 2), 3)
+	} else {
+		s.values = make([]int64, 0, count)
 	}
-	return sample{least: longest, values: make([]int64, 0, count)}
+	if count >= talliedFrom {
+		s.tally = make([]uint32, talliedBelow)
+	}
+	return s
 }
 
-func (s *sample) add(latency int64) {
+// addAcked takes in the acked records of a stretch.
+func (s *sample) addAcked(b *Book, from *stretch) {
+	for i, r := range from.records {
+		if latency := uint(r.result >> 2); r.outcome() == Acked && latency < uint(len(s.tally)) {
+			s.tally[latency]++
+		} else if r.outcome() == Acked {
+			s.add(b.latency(from.first+int64(i), r), 1)
+		}
+	}
+}
+
+func (s *sample) add(latency, times int64) {
 	s.least, s.most = min(s.least, latency), max(s.most, latency)
-	s.sum += float64(latency)
-	s.count++
+	s.sum += float64(latency * times)
+	s.count += times
 	if s.histogram == nil {
 		s.values = append(s.values, latency)
 	} else {
-		_ = s.histogram.RecordValue(latency) // its range was made to fit
+		_ = s.histogram.RecordValues(latency, times) // its range was made to fit
 	}
 }
 
 func (s *sample) summary() Latencies {
+	for latency, times := range s.tally {
+		if times > 0 {
+			s.add(int64(latency), int64(times))
+		}
+	}
 	if s.count == 0 {
 		return Latencies{}
 	}
@@ -68,20 +98,18 @@ func (b *Book) Latencies() (all Latencies, apps []Latencies) {
 	several := len(b.apps) != 1
 	samples := make([]sample, len(b.apps), len(b.apps)+1)
 	var acked int64
+	longest := b.longest()
 	for i := range samples {
-		samples[i] = newSample(b.apps[i].Acked, b.longest)
+		samples[i] = newSample(b.apps[i].Acked, longest)
 		acked += b.apps[i].Acked
 	}
 	if several {
-		samples = append(samples, newSample(acked, b.longest))
+		samples = append(samples, newSample(acked, longest))
 	}
 	whole := &samples[len(samples)-1]
-	for c, i := range b.all {
-		if c.records[i].outcome() == Acked {
-			samples[c.app(i)].add(b.latency(c, i))
-			if several {
-				whole.add(b.latency(c, i))
-			}
+	for s := range b.stretches {
+		if samples[s.app].addAcked(b, s); several {
+			whole.addAcked(b, s)
 		}
 	}
 	summaries := make([]Latencies, len(samples))
@@ -91,21 +119,45 @@ func (b *Book) Latencies() (all Latencies, apps []Latencies) {
 	return summaries[len(samples)-1], summaries[:len(b.apps)]
 }
 
+// longest is at least the highest latency. A histogram's size depends on it.
+func (b *Book) longest() int64 {
+	var results uint32
+	for _, c := range b.chunks {
+		for i := range c.groups {
+			for _, r := range &c.groups[i].records {
+				results |= r.result
+			}
+		}
+	}
+	longest := int64(results >> 2)
+	for _, latency := range b.longLatencies {
+		longest = max(longest, latency)
+	}
+	return longest
+}
+
 // Slowest lists the numbers of at most limit acked records, the highest latency first.
 func (b *Book) Slowest(limit int) []int64 {
 	var numbers []int64
 	floor := int64(-1)
+	latency := func(number int64) int64 {
+		r, _ := b.find(number)
+		return b.latency(number, *r)
+	}
 	trim := func() {
-		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(b.latency(b.find(y)), b.latency(b.find(x))) })
+		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(latency(y), latency(x)) })
 		numbers = numbers[:min(limit, len(numbers))]
 	}
-	for c, i := range b.all {
-		if limit < 1 || c.records[i].outcome() != Acked || b.latency(c, i) <= floor {
-			continue
-		}
-		if numbers = append(numbers, c.first+int64(i)); len(numbers)/2 > limit {
-			trim()
-			floor = b.latency(b.find(numbers[limit-1]))
+	for s := range b.stretches {
+		for i, r := range s.records {
+			number := s.first + int64(i)
+			if limit < 1 || r.outcome() != Acked || b.latency(number, r) <= floor {
+				continue
+			}
+			if numbers = append(numbers, number); len(numbers)/2 > limit {
+				trim()
+				floor = latency(numbers[limit-1])
+			}
 		}
 	}
 	trim()

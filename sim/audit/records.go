@@ -8,20 +8,17 @@ import (
 // records holds what is kept for every record of a run, in little more than 8 bytes each.
 // Times are in microseconds.
 type records struct {
-	chunks  []*chunk
-	open    *chunk // the last of them
-	base    int64  // of its last group
-	count   int64
-	longest int64 // of all latencies
+	chunks []chunk
+	open   *group // the last one
+	count  int64
 
 	// The few times that do not fit their fields.
 	lateSends, longLatencies map[int64]int64
 }
 
 const (
-	chunkBits = 14
-	chunkSize = 1 << chunkBits
-	groupSize = 64 // records that count their times from one base
+	chunkSize = 1 << 14
+	groupSize = 64
 
 	lateSend    = math.MaxUint32
 	longLatency = math.MaxUint32 >> 2
@@ -29,11 +26,15 @@ const (
 
 // chunk holds consecutive records, so that a growing book never copies them.
 type chunk struct {
-	first   int64
-	records []record
-	bases   []int64  // when each group's first record was first sent
-	apps    []uint16 // may be short: the rest are application 0's
-	errors  []uint8  // indexes into Book.errorNames; may be short too
+	groups []group
+	apps   []uint16 // may be short: the rest are application 0's
+	errors []uint8  // indexes into Book.errorNames; may be short too
+}
+
+// group is records that count their times from one base: when the first of them was first sent.
+type group struct {
+	base    int64
+	records [groupSize]record
 }
 
 type record struct {
@@ -43,13 +44,20 @@ type record struct {
 
 func (r record) outcome() Outcome { return Outcome(r.result & 3) }
 
-// find returns a record's chunk and its place there.
-func (rs *records) find(number int64) (*chunk, uint) {
-	return rs.chunks[number>>chunkBits], uint(number & (chunkSize - 1))
+// place returns a record's chunk and its index there.
+func (rs *records) place(number int64) (*chunk, uint) {
+	return &rs.chunks[uint64(number)/chunkSize], uint(number) % chunkSize
 }
 
-func (c *chunk) app(i uint) int {
-	if i < uint(len(c.apps)) {
+// find returns a record and its group's base.
+func (rs *records) find(number int64) (*record, int64) {
+	c, i := rs.place(number)
+	g := &c.groups[i/groupSize]
+	return &g.records[i%groupSize], g.base
+}
+
+func (rs *records) app(number int64) int {
+	if c, i := rs.place(number); i < uint(len(c.apps)) {
 		return int(c.apps[i])
 	}
 	return 0
@@ -57,54 +65,60 @@ func (c *chunk) app(i uint) int {
 
 // put sets an item of a slice that has been left short.
 func put[T any](items *[]T, i uint, item T) {
-	if missing := int(i) + 1 - len(*items); missing > 0 {
-		*items = append(*items, make([]T, missing)...)
+	if missing := int(i) - len(*items); missing >= 0 {
+		*items = append(append(*items, make([]T, missing)...), item)
 	}
 	(*items)[i] = item
 }
 
-func (rs *records) add(app int, now time.Duration) {
-	if rs.count%groupSize == 0 {
+func (rs *records) add(app int, now time.Duration) int64 {
+	number := rs.count
+	if number%groupSize == 0 {
 		rs.addGroup(now)
 	}
-	c, number := rs.open, rs.count
 	rs.count++
-	c.records = append(c.records, rs.pending(number, rs.base, now))
-	if app != 0 {
-		put(&c.apps, uint(number-c.first), uint16(app))
+	rs.open.records[number%groupSize] = rs.pending(number, rs.open.base, now)
+	if c, i := rs.place(number); app != 0 {
+		put(&c.apps, i, uint16(app))
 	}
+	return number
 }
 
 func (rs *records) addGroup(now time.Duration) {
 	switch {
 	case rs.count == 0: // most runs are small
-		rs.chunks = append(rs.chunks, &chunk{})
+		rs.chunks = append(rs.chunks, chunk{})
 	case rs.count%chunkSize == 0:
-		rs.chunks = append(rs.chunks, &chunk{
-			first: rs.count, records: make([]record, 0, chunkSize), bases: make([]int64, 0, chunkSize/groupSize),
-			apps: make([]uint16, 0, len(rs.chunks[len(rs.chunks)-1].apps)),
-		})
+		last := &rs.chunks[len(rs.chunks)-1]
+		rs.chunks = append(rs.chunks, chunk{groups: make([]group, 0, chunkSize/groupSize), apps: make([]uint16, 0, len(last.apps))})
 	}
-	rs.open, rs.base = rs.chunks[len(rs.chunks)-1], now.Microseconds()
-	rs.open.bases = append(rs.open.bases, rs.base)
+	c := &rs.chunks[len(rs.chunks)-1]
+	c.groups = append(c.groups, group{base: micros(now)})
+	rs.open = &c.groups[len(c.groups)-1]
 }
+
+// micros is quicker than Microseconds, as a run's times are never negative.
+func micros(t time.Duration) int64 { return int64(uint64(t) / uint64(time.Microsecond)) }
 
 // pending is the entry of a record that is sent now.
 func (rs *records) pending(number, base int64, now time.Duration) record {
-	after := now.Microseconds() - base
+	after := micros(now) - base
 	if after >= lateSend {
-		spill(&rs.lateSends, number, now.Microseconds())
+		spill(&rs.lateSends, number, base+after)
+		after = lateSend
 	}
-	return record{sent: uint32(min(after, lateSend))}
+	return record{sent: uint32(after)}
 }
 
-func (rs *records) finish(c *chunk, i uint, outcome Outcome, now time.Duration) {
-	latency := now.Microseconds() - rs.sent(c, i)
-	c.records[i].result = uint32(min(latency, longLatency))<<2 | uint32(outcome)
-	if rs.longest = max(rs.longest, latency); latency >= longLatency {
-		spill(&rs.longLatencies, c.first+int64(i), latency)
+func (rs *records) finish(number int64, outcome Outcome, now time.Duration) {
+	r, base := rs.find(number)
+	latency := micros(now) - rs.sent(number, *r, base)
+	if r.result = result(min(latency, longLatency), outcome); latency >= longLatency {
+		spill(&rs.longLatencies, number, latency)
 	}
 }
+
+func result(latency int64, outcome Outcome) uint32 { return uint32(latency)<<2 | uint32(outcome) }
 
 func spill(times *map[int64]int64, number, micros int64) {
 	if *times == nil {
@@ -113,27 +127,42 @@ func spill(times *map[int64]int64, number, micros int64) {
 	(*times)[number] = micros
 }
 
-func (rs *records) sent(c *chunk, i uint) int64 {
-	if after := c.records[i].sent; after != lateSend {
-		return c.bases[i/groupSize] + int64(after)
+func (rs *records) sent(number int64, r record, base int64) int64 {
+	if r.sent != lateSend {
+		return base + int64(r.sent)
 	}
-	return rs.lateSends[c.first+int64(i)]
+	return rs.lateSends[number]
 }
 
-func (rs *records) latency(c *chunk, i uint) int64 {
-	if latency := c.records[i].result >> 2; latency != longLatency {
+func (rs *records) latency(number int64, r record) int64 {
+	if latency := r.result >> 2; latency != longLatency {
 		return int64(latency)
 	}
-	return rs.longLatencies[c.first+int64(i)]
+	return rs.longLatencies[number]
 }
 
-// all yields every record in order.
-func (rs *records) all(yield func(*chunk, uint) bool) {
-	for _, c := range rs.chunks {
-		for i := range uint(len(c.records)) {
-			if !yield(c, i) {
-				return
+// stretch is consecutive records of one application and one group.
+type stretch struct {
+	first, base int64
+	app         int
+	records     []record
+}
+
+// stretches yields all records in order.
+func (rs *records) stretches(yield func(*stretch) bool) {
+	var s stretch
+	for ; s.first < rs.count; s.first += int64(len(s.records)) {
+		c, i := rs.place(s.first)
+		g, n := &c.groups[i/groupSize], min(groupSize-i%groupSize, uint(rs.count-s.first))
+		if s.app = 0; i < uint(len(c.apps)) {
+			apps := c.apps[i:min(i+n, uint(len(c.apps)))]
+			for n = 1; n < uint(len(apps)) && apps[n] == apps[0]; {
+				n++
 			}
+			s.app = int(apps[0])
+		}
+		if s.base, s.records = g.base, g.records[i%groupSize:][:n]; !yield(&s) {
+			return
 		}
 	}
 }

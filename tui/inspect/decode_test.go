@@ -36,7 +36,7 @@ func anyBatch(t *rapid.T, codec wire.Codec) (batch, plain []byte) {
 		for range rapid.IntRange(0, 2).Draw(t, "headers") {
 			headers = append(headers, wire.Header{Key: rapid.String().Draw(t, "name"), Value: nullable.Draw(t, "header")})
 		}
-		plain = wire.AppendRecord(plain, wire.RecordBodySize(key, value, headers), int32(i), rapid.Int64().Draw(t, "time"), key, value, headers)
+		(&wire.RecordBody{Key: key, Value: value, Headers: headers}).Measure().AppendTo(&plain, int32(i), rapid.Int64().Draw(t, "time"))
 	}
 	batch = wire.Compress(make([]byte, wire.BatchHeaderSize), plain, codec, codec.DefaultLevel())
 	wire.SealBatch(batch, &wire.BatchHeader{Codec: codec, Count: int32(n), LastOffsetDelta: int32(n - 1)})
@@ -127,7 +127,7 @@ func TestOutlineLeavesEveryKindOfMessageAsItWas(t *testing.T) {
 func TestRecordsWithoutANumberAreNamedByKeyOrValue(t *testing.T) {
 	batch := make([]byte, wire.BatchHeaderSize)
 	for i, r := range [][2][]byte{{[]byte("first"), nil}, {[]byte("订单"), []byte("x")}, {nil, []byte("a value\x1b that is long")}} {
-		batch = wire.AppendRecord(batch, wire.RecordBodySize(r[0], r[1], nil), int32(i), 0, r[0], r[1], nil)
+		(&wire.RecordBody{Key: r[0], Value: r[1]}).Measure().AppendTo(&batch, int32(i), 0)
 	}
 	wire.SealBatch(batch, &wire.BatchHeader{Count: 3})
 	if got := strings.Join(Labels(batch, 1, 5), "|"); got != `订单|a value\x1…` || Labels(batch[:70], 0, 1) != nil {

@@ -1,0 +1,154 @@
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// ErrCorruptRecord reports record bytes that do not follow the v2 format.
+var ErrCorruptRecord = errors.New("malformed record")
+
+// Record is a decoded record. Its slices point into the bytes it was read from.
+type Record struct {
+	OffsetDelta    int32
+	TimestampDelta int64
+	Key, Value     []byte // nil when null
+
+	headers []byte // still encoded, from the count on, and already validated
+}
+
+// Headers decodes the record's headers.
+func (r *Record) Headers() []Header {
+	count, at := varintAt(r.headers, 0)
+	var headers []Header
+	for range count {
+		var key, value []byte
+		key, at = fieldAt(r.headers, at)
+		value, at = fieldAt(r.headers, at)
+		headers = append(headers, Header{string(key), value})
+	}
+	return headers
+}
+
+// RecordReader walks the records of one batch without allocating.
+type RecordReader struct {
+	body []byte
+	at   int
+	err  error
+}
+
+// NewRecordReader reads body: what follows a batch's header, uncompressed.
+func NewRecordReader(body []byte) RecordReader { return RecordReader{body: body} }
+
+// Next decodes the next record into rec. It returns false at the end and at
+// the first malformed record; Err tells which.
+func (r *RecordReader) Next(rec *Record) bool {
+	b := r.body[r.at:]
+	if len(b) < len(usualHead{}) {
+		return r.nextOfAnyShape(rec)
+	}
+	head := (*usualHead)(b)
+	length, at := head.get(0)
+	last := at + length>>1 - 1
+	timestamp, at := head.get(at + 1)
+	offset, at := head.get(at)
+	const unusual = ^uint(usualBelow<<1 - 2) // too long, or negative
+	if (length|timestamp|offset)&unusual != 0 || last >= uint(len(b)) || b[last] != 0 {
+		return r.nextOfAnyShape(rec)
+	}
+	rec.OffsetDelta, rec.TimestampDelta = int32(offset>>1), int64(timestamp>>1)
+	var value uint
+	if head[at] == nullField {
+		rec.Key = nil
+		value, at = head.get(at + 1)
+	} else {
+		key, keyAt := head.get(at)
+		keyEnd := keyAt + key>>1
+		if key&unusual != 0 || keyEnd+uint(len(head)) > uint(len(b)) {
+			return r.nextOfAnyShape(rec)
+		}
+		rec.Key = b[keyAt:keyEnd:keyEnd]
+		value, at = (*usualHead)(b[keyEnd:]).get(0)
+		at += keyEnd
+	}
+	if value&unusual != 0 || at+value>>1 != last {
+		return r.nextOfAnyShape(rec)
+	}
+	r.at += int(last) + 1
+	rec.Value, rec.headers = b[at:last:last], nil
+	return true
+}
+
+// get reads a varint of one or two bytes, still in zigzag form, and returns the position after it.
+// A longer one gives 1<<14 or more.
+func (h *usualHead) get(at uint) (u, next uint) {
+	if u = uint(h[at]); u < 0x80 {
+		return u, at + 1
+	}
+	return u - 0x80 + uint(h[at+1])<<7, at + 2
+}
+
+func (r *RecordReader) nextOfAnyShape(rec *Record) bool {
+	b := r.body
+	if r.at == len(b) {
+		return false
+	}
+	length, at := varintAt(b, r.at)
+	if length < 1 || length > int64(len(b)-at) || !rec.decode(b[:at+int(length)], at+1) {
+		r.at, r.err = len(b), ErrCorruptRecord
+		return false
+	}
+	r.at = at + int(length)
+	return true
+}
+
+// Err returns ErrCorruptRecord if reading stopped at a malformed record.
+func (r *RecordReader) Err() error { return r.err }
+
+// decode reads any record from its timestamp delta at b[at:] to the end of b.
+func (r *Record) decode(b []byte, at int) bool {
+	r.TimestampDelta, at = varintAt(b, at)
+	offsetDelta, at := varintAt(b, at)
+	r.OffsetDelta = int32(offsetDelta)
+	r.Key, at = fieldAt(b, at)
+	r.Value, at = fieldAt(b, at)
+	if at < 0 || int64(r.OffsetDelta) != offsetDelta {
+		return false
+	}
+	r.headers = b[at:]
+	count, at := varintAt(b, at)
+	for ; count > 0; count-- {
+		var key []byte
+		if key, at = fieldAt(b, at); key == nil {
+			return false
+		}
+		_, at = fieldAt(b, at)
+	}
+	return count == 0 && at == len(b)
+}
+
+// The two readers below return the position after what they read, or -1.
+// Given -1 they return -1, so a run of reads needs one check at its end.
+
+func varintAt(b []byte, at int) (int64, int) {
+	if at < 0 || at >= len(b) {
+		return 0, -1
+	}
+	v, n := binary.Varint(b[at:])
+	if n <= 0 {
+		return 0, -1
+	}
+	return v, at + n
+}
+
+func fieldAt(b []byte, at int) ([]byte, int) {
+	n, at := varintAt(b, at)
+	switch {
+	case at < 0 || n > int64(len(b)-at):
+		return nil, -1
+	case n < 0:
+		return nil, at
+	}
+	end := at + int(n)
+	return b[at:end:end], end
+}
