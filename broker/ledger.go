@@ -136,6 +136,8 @@ func appendNumbers(e []byte, numbers []int64) []byte {
 }
 
 // readNumbers appends the numbers that follow the first.
+//
+//go:noinline
 func readNumbers(numbers []int64, e []byte) []int64 {
 	n := numbers[0]
 	for at := 0; at < len(e); at++ {

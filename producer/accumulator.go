@@ -120,28 +120,28 @@ func (p *RawProducer) openBatch(pt *partition, reserved int64) *batch {
 }
 
 func (p *RawProducer) appendTo(c *Call, b *batch, byBytes bool) {
-	s, pt, before := &c.send, b.partition, b.size
-	r := b.add(&s.body, s.timestamp)
-	r.id, r.sentAt, r.callback = s.id, c.started, s.callback
+	s := &c.send
 	s.batch, s.batchID, c.stage = b, b.id, returned
+	grown := b.add(&s.body, s.timestamp, s.id, c.started, s.callback)
 	if p.bus.Wants(event.RecordAppended) {
 		p.emitAppended(b, s.id, s.placement)
 	}
-	if b.full() {
+	full := b.full()
+	if full {
 		p.filled(b)
 	}
 	if sticky := &s.topic.sticky; byBytes {
-		if sticky.bytes += b.size - before; sticky.spent(p.cfg.BatchSize, b) {
+		if sticky.bytes += grown; sticky.spent(p.cfg.BatchSize, full) {
 			p.switchPartition(s.topic)
 		}
 	}
-	if p.checksTransaction() && p.transactionAllows(c, pt) && pt.membership == outside {
+	if pt := b.partition; p.checksTransaction() && p.transactionAllows(c, pt) && pt.membership == outside {
 		p.addToTransaction(pt)
 	}
 	switch {
 	case len(b.records) == 1:
 		p.wakeSender()
-	case b.full() || pt.queue.Len() > 1:
+	case full || b.partition.queue.Len() > 1:
 		p.nudgeSender()
 	}
 }
@@ -207,7 +207,7 @@ func (p *RawProducer) split(big *batch) {
 			p.acc.incomplete.insertBefore(part, big)
 			parts = append(parts, part)
 		}
-		*parts[len(parts)-1].add(body, pending.timestamp) = pending
+		parts[len(parts)-1].add(body, pending.timestamp, pending.id, pending.sentAt, pending.callback)
 	}
 
 	e := big.event(event.BatchSplit)

@@ -1,7 +1,6 @@
 package producer
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
@@ -70,26 +69,27 @@ func (b *batch) surelyFits(body *wire.RecordBody) bool {
 	return !b.sealed && b.size+body.UpperBound() <= b.limit
 }
 
-// add appends a record and returns its entry, for the caller to say whom to tell.
-func (b *batch) add(body *wire.RecordBody, timestamp int64) *pendingRecord {
+// add appends a record, and returns by how much the batch's size has grown.
+func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Duration, callback Callback) int {
 	n := len(b.records)
+	b.records = append(b.records, pendingRecord{})
+	r := &b.records[n]
+	r.id, r.timestamp, r.sentAt, r.callback = id, timestamp, sentAt, callback
+	r.keySize, r.valueSize = body.Sizes()
 	if n == 0 {
 		b.header.FirstTimestamp, b.header.MaxTimestamp = timestamp, timestamp
+	} else if timestamp > b.header.MaxTimestamp {
+		b.header.MaxTimestamp = timestamp
 	}
-	b.header.MaxTimestamp = max(b.header.MaxTimestamp, timestamp)
-	b.largest = max(b.largest, body.UpperBound())
-	if n == cap(b.records) {
-		b.records = slices.Grow(b.records, 1)
+	if body.UpperBound() > b.largest {
+		b.largest = body.UpperBound()
 	}
-	b.records = b.records[:n+1]
-	r := &b.records[n]
-	r.timestamp = timestamp
-	r.keySize, r.valueSize = body.Sizes()
 	body.AppendTo(&b.plain, int32(n), timestamp-b.header.FirstTimestamp)
-	if b.size = len(b.plain); b.ratio != 0 {
+	before := b.size
+	if b.size = len(b.plain); b.header.Codec != wire.None {
 		b.size = wire.BatchHeaderSize + b.ratio.estimate(b.size-wire.BatchHeaderSize)
 	}
-	return r
+	return b.size - before
 }
 
 // number gives the batch its place in its partition's sequence.

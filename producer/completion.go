@@ -42,11 +42,25 @@ func (c *Completion) Next(now time.Duration) bool {
 // Finish is Next for all the records that are left.
 func (c *Completion) Finish(now time.Duration) { c.runUpTo(now, len(c.batch.records)) }
 
+// TakeAcked is for a driver whose callbacks all do the same, and can do it for many records at once.
+// If the batch succeeded and only callbacks are to hear of it, the ids of the records that are left
+// are appended to ids, and their callbacks are not called.
+func (c *Completion) TakeAcked(ids []int64) (_ []int64, topic string, partition int32) {
+	b := c.batch
+	if b.outcome.err == nil && !c.announced() {
+		left := b.records[c.next:]
+		for i := range left {
+			ids = append(ids, left[i].id)
+		}
+		c.next = len(b.records)
+	}
+	return ids, b.partition.topic.name, b.partition.index
+}
+
 func (c *Completion) runUpTo(now time.Duration, end int) {
-	p, b := c.p, c.batch
+	b := c.batch
 	out, topic, partition := &b.outcome, b.partition.topic.name, b.partition.index
-	announced := len(p.env.Plugins.Interceptors) > 0 ||
-		p.bus.Wants(event.CallbackSucceeded) || p.bus.Wants(event.CallbackFailed) || p.bus.Wants(event.BatchReleased)
+	announced := c.announced()
 	for i := c.next; i < end; i++ {
 		// The metadata is put together only where it is handed over: copying it costs as much as the rest.
 		r := &b.records[i]
@@ -70,6 +84,12 @@ func (c *Completion) runUpTo(now time.Duration, end int) {
 		}
 	}
 	c.next = end
+}
+
+func (c *Completion) announced() bool {
+	p := c.p
+	return len(p.env.Plugins.Interceptors) > 0 ||
+		p.bus.Wants(event.CallbackSucceeded) || p.bus.Wants(event.CallbackFailed) || p.bus.Wants(event.BatchReleased)
 }
 
 // announce tells those who hear of an outcome before the callback does: watchers, then interceptors.

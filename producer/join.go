@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/wire"
 )
 
 // Most records of a busy thread only join a batch that is open. As long as nothing else happens to
@@ -12,31 +13,51 @@ import (
 // MayJoin reports whether [RawProducer.Join] may follow the send that has just returned.
 func (p *RawProducer) MayJoin(c *Call) bool {
 	s := &c.send
-	return c.stage == returned && s.failure == nil && s.record != &s.intercepted && s.record.Timestamp.IsZero() &&
-		p.env.SerializeTime == nil && !p.serializes(s.record) && (p.partitioner == nil || s.placement != p.placedBy)
+	watched := p.bus.Wants(event.SendCalled) || p.bus.Wants(event.Serialized) || p.bus.Wants(event.RecordAppended)
+	return c.stage == returned && s.failure == nil && !watched && !p.runsCodeFor(s) &&
+		s.record.Timestamp.IsZero() && p.cfg.Compression == wire.None
+}
+
+// runsCodeFor reports whether a send went through any plugin.
+func (p *RawProducer) runsCodeFor(s *sendState) bool {
+	return s.record == &s.intercepted || p.env.SerializeTime != nil || p.serializes(s.record) ||
+		p.partitioner != nil && s.placement == p.placedBy
 }
 
 // Join is a quicker [RawProducer.Send] of the last send's record, with the same callback. Since that
-// send, only the bytes of the value and the key may have changed, and the producer must have had no
-// other call. If it reports false it has done nothing, and the record needs Send.
+// send the producer must have had no other call, and only the key and the bytes of the value may
+// have changed.
+//
+// It takes the record only if nothing follows from that: no event, no wake-up, no batch that opens or
+// fills. Otherwise it reports false, and the record needs Send.
 func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	s := &c.send
-	if p.bus.Wants(event.SendCalled) || p.bus.Wants(event.Serialized) || len(s.record.Value) != len(s.body.Value) {
-		return false
-	}
-	pt := s.topic.sticky.current
-	if s.placement != event.PlacedSticky || s.body.Key != nil {
+	sticky := &s.topic.sticky
+	pt, byBytes := sticky.current, s.placement == event.PlacedSticky
+	if !byBytes || s.body.Key != nil {
 		if pt = p.placeAgain(s); pt == nil {
 			return false
 		}
 	}
-	b := pt.last
-	if b == nil || !b.surelyFits(&s.body) {
+	b, behind := pt.last, pt.queue.Len() > 1
+	switch {
+	case b == nil || !b.surelyFits(&s.body) || len(s.record.Value) != len(s.body.Value):
+		return false
+	case byBytes && sticky.bytes+s.body.UpperBound() >= 2*p.cfg.BatchSize:
+		return false
+	case behind && !p.sender.woken && !p.sender.quietAt(now):
+		return false
+	case p.txn.transactional && pt.membership == outside:
 		return false
 	}
-	p.now, c.started, s.topic.lastUsed = now, now, now
-	s.id, s.partition, s.timestamp = id, pt.index, p.timestamp()
-	p.appendTo(c, b, s.placement == event.PlacedSticky)
+	if p.now = now; behind && p.sender.quietAt(now) {
+		p.sender.sleep.since = now // as nudgeSender does
+	}
+	c.started, s.topic.lastUsed = now, now
+	s.id, s.partition, s.batch, s.batchID = id, pt.index, b, b.id
+	if grown := b.add(&s.body, p.timestamp(), id, now, s.callback); byBytes {
+		sticky.bytes += grown
+	}
 	return true
 }
 

@@ -111,13 +111,13 @@ type stickyState struct {
 
 // due reports whether the next record without a key needs another partition.
 func (s *stickyState) due(batchSize int) bool {
-	return s.current == nil || s.spent(batchSize, s.current.last)
+	return s.current == nil || s.spent(batchSize, s.current.last == nil || s.current.last.full())
 }
 
 // spent reports whether it is time to switch. That waits for the partition's last batch to fill, so
 // as not to leave a part-filled one behind, but not beyond twice batch.size.
-func (s *stickyState) spent(batchSize int, last *batch) bool {
-	return s.bytes >= batchSize && (s.bytes >= 2*batchSize || last == nil || last.full())
+func (s *stickyState) spent(batchSize int, lastIsFull bool) bool {
+	return s.bytes >= batchSize && (lastIsFull || s.bytes >= 2*batchSize)
 }
 
 func (p *RawProducer) switchPartition(t *topic) {

@@ -126,12 +126,14 @@ func (p *RawProducer) wakeSender() {
 // nudgeSender is a wake-up that brings no news, which Java gives for every record behind a full
 // batch. The pass is left out if all that it would do is start the poll's timeout afresh.
 func (p *RawProducer) nudgeSender() {
-	if s := &p.sender; s.phase == polling && p.now < s.quietUntil {
+	if s := &p.sender; s.quietAt(p.now) {
 		s.sleep.since = p.now
 		return
 	}
 	p.wakeSender()
 }
+
+func (s *sender) quietAt(now time.Duration) bool { return s.phase == polling && now < s.quietUntil }
 
 func (p *RawProducer) after(d time.Duration) time.Duration { return timing.Add(p.now, d) }
 

@@ -45,6 +45,7 @@ type application struct {
 	passes, progress int64                // since and at the last checkSpinning
 	completion       *producer.Completion // the batch whose callbacks are running
 	callback         producer.Callback
+	resends          bool // so some records have callbacks of their own
 	lastTopic        *ackedByPartition
 
 	closed     bool
@@ -73,7 +74,7 @@ func (w *World) buildApplications() error {
 		if config.Acks == 0 {
 			w.book.SetUnconfirmed(i)
 		}
-		a.callback, a.sender.Fire = a.newCallback(), a.start
+		a.callback, a.sender.Fire = a.told, a.start
 		w.clock.Set(&a.sender, spec.Start.Truncate(clock.Tick))
 		w.apps = append(w.apps, a)
 		w.appsByName[spec.Name] = a
@@ -146,7 +147,7 @@ func (a *application) runSender() {
 func (a *application) runCallbacks() bool {
 	c, d := &a.world.clock, &a.spec.CallbackTime
 	if d.IsZero() {
-		a.completion.Finish(c.Now())
+		a.runCallbacksAtOnce()
 	}
 	for a.completion.Next(c.Now()) {
 		if end := c.Now() + d.Draw(&a.random); !c.Skip(end) {
@@ -158,28 +159,28 @@ func (a *application) runCallbacks() bool {
 	return true
 }
 
+func (a *application) runCallbacksAtOnce() {
+	if w := a.world; !a.resends {
+		if numbers, topic, partition := a.completion.TakeAcked(w.numbers[:0]); len(numbers) > 0 {
+			w.numbers = numbers
+			a.acked(topic, partition, numbers...)
+			return
+		}
+	}
+	a.completion.Finish(a.world.Now())
+}
+
 // ackedByPartition counts a topic's acked records.
 type ackedByPartition struct {
 	topic  string
 	counts []int64
 }
 
-// newCallback returns the application's callback. A closure gets the record's metadata in
-// registers, where a method would have it copied.
-//
-//go:noinline
-func (a *application) newCallback() producer.Callback {
-	return func(m producer.RecordMetadata, err error) {
-		if err != nil {
-			a.failed(m.ID, err)
-			return
-		}
-		t := a.lastTopic
-		if t == nil || int(m.Partition) >= len(t.counts) || t.topic != m.Topic {
-			t = a.ackedIn(m.Topic, m.Partition)
-		}
-		t.counts[m.Partition]++
-		a.world.book.Ack(m.ID, a.world.Now())
+func (a *application) told(m producer.RecordMetadata, err error) {
+	if err == nil {
+		a.acked(m.Topic, m.Partition, m.ID)
+	} else {
+		a.failed(m.ID, err)
 	}
 }
 
@@ -192,18 +193,21 @@ func (a *application) failed(number int64, err error) {
 	a.world.book.Fail(number, a.world.Now(), outcome, producer.ExceptionName(err))
 }
 
-// ackedIn finds a topic's counts, and makes room in them for a partition.
-func (a *application) ackedIn(topic string, partition int32) *ackedByPartition {
-	t := a.world.acked[topic]
-	if t == nil {
-		t = &ackedByPartition{topic: topic}
-		a.world.acked[topic] = t
+func (a *application) acked(topic string, partition int32, numbers ...int64) {
+	w := a.world
+	w.book.Ack(w.Now(), numbers...)
+	t := a.lastTopic
+	if t == nil || t.topic != topic {
+		if t = w.acked[topic]; t == nil {
+			t = &ackedByPartition{topic: topic}
+			w.acked[topic] = t
+		}
+		a.lastTopic = t
 	}
 	if missing := int(partition) + 1 - len(t.counts); missing > 0 {
 		t.counts = append(t.counts, make([]int64, missing)...)
 	}
-	a.lastTopic = t
-	return t
+	t.counts[partition] += int64(len(numbers))
 }
 
 func (a *application) callFailed(err error) {

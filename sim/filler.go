@@ -38,15 +38,16 @@ func newFiller(f Fill, compressed bool, random *rand.PCG) filler {
 	return filler{pool: pool, position: int(random.Uint64() % uint64(len(pool))), objects: f.Kind == FillJSON}
 }
 
-// take returns the next n bytes if they are simply the next stretch of the pool. It is small enough
-// to be inlined, which fill is not.
-func (f *filler) take(n int) []byte {
+// fillQuickly reports false, having done nothing, unless dst is simply the next stretch of the pool.
+// Unlike fill it is inlined.
+func (f *filler) fillQuickly(dst []byte) bool {
 	from := f.position
-	if f.objects || from+n >= len(f.pool) {
-		return nil
+	if f.objects || from+len(dst) >= len(f.pool) {
+		return false
 	}
-	f.position += n
-	return f.pool[from:f.position]
+	f.position += len(dst)
+	copy(dst, f.pool[from:from+len(dst)])
+	return true
 }
 
 func (f *filler) fill(dst []byte) {

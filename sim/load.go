@@ -28,13 +28,12 @@ const (
 	recordOverhead = 32
 )
 
-// carry notes that an application sends a record, and reports whether it is time to weigh the run.
-func (a *application) carry(size int) bool {
-	size += recordOverhead
-	a.largest = max(a.largest, size)
-	l := &a.world.load
-	l.unweighed += size
-	return l.unweighed >= bytesPerLook
+// carry notes that an application sends a record of so many bytes, its overhead included.
+func (a *application) carry(size int) {
+	if size > a.largest {
+		a.largest = size
+	}
+	a.world.load.unweighed += size
 }
 
 func (w *World) weigh() {

@@ -71,11 +71,14 @@ func binaryNumber(s producer.StandardSerializer, value []byte) (int64, bool) {
 
 // decimal is a counter kept as text, which is cheaper than formatting each record's number.
 type decimal struct {
-	text   [16]byte // the digits, and then a space
+	text   numberText
 	digits int
 }
 
-var decimalZero = decimal{[16]byte{'0', ' '}, 1}
+// numberText is digits and then a space. Its fixed size makes it quick to copy.
+type numberText [16]byte
+
+var decimalZero = decimal{numberText{'0', ' '}, 1}
 
 func (d *decimal) increment() {
 	for i := d.digits - 1; i >= 0; i-- {

@@ -32,6 +32,9 @@ type sending struct {
 	record            producer.Record // reused: the producer has copied it when send() returns
 	size              Size
 	sizeVaries, keyed bool
+	number            *numberText // the start of the value, and of what lies behind a short one
+	digits            int
+	letters           []byte // the rest of the value
 	filler            filler
 	zipf              *rand.Zipf
 	keyTurn           int
@@ -87,45 +90,74 @@ func newSending(t *thread, step *Step) *sending {
 	return s
 }
 
-// proceed sends records until the thread has to wait, or the step ends.
+// proceed sends the next record and any burst behind it, waits for it to be due, or ends the step.
 func (s *sending) proceed() bool {
 	t, w := s.thread, s.world
-	a := t.app
-	var joinTime time.Duration // what the last send took, if the next may join its batch
+	now := w.clock.Now()
+	if !s.hasNext(now) {
+		return s.interlude(now)
+	}
+	s.compose(&w.nextNumber)
 	for {
-		now := w.clock.Now()
-		if s.failed.Len() > 0 || s.left == 0 || now >= s.end || now < s.pace.due {
-			return s.interlude(now)
-		}
-		t.last.Number = w.book.Send(a.index, now)
-		s.compose(&w.nextNumber)
+		number := w.book.Send(t.app.index, now)
 		w.nextNumber.increment()
 		s.left--
 		if s.pace.rate > 0 {
 			s.pace.advance(&t.random)
 		}
-		switch {
-		case joinTime > 0 && a.producer.Join(now, &t.call, t.last.Number):
-			if a.carry(s.bytes(&s.record)) {
-				w.weigh()
-			}
-			if at := w.clock.Now() + joinTime; !w.clock.Skip(at) {
-				w.clock.Set(&t.timer, at)
-				return false
-			}
-		case s.step.Resend > 0:
-			return s.sendKept(s.keep(t.last.Number))
-		case !s.send(&s.record, t.last.Number, a.callback):
-			return false
-		case s.pace.due <= w.clock.Now() && !s.step.Sync && a.producer.MayJoin(&t.call):
-			joinTime = w.clock.Now() - s.calledAt
-		default:
-			return true
+		if s.step.Resend > 0 {
+			return s.sendKept(s.keep(number))
 		}
+		if goesOn := s.send(&s.record, number, t.app.callback); !goesOn || !s.mayBurst() {
+			return goesOn
+		}
+		gap := w.clock.Now() - now
+		if !s.burst(gap) {
+			return t.pass(w.clock.Now()+gap, ThreadRunning)
+		}
+		now = w.clock.Now()
 	}
 }
 
-func (s *sending) bytes(r *producer.Record) int { return len(r.Key) + len(r.Value) + s.headerBytes }
+func (s *sending) hasNext(now time.Duration) bool {
+	return s.failed.Len() == 0 && s.left > 0 && now < s.end && now >= s.pace.due
+}
+
+func (s *sending) mayBurst() bool {
+	t := s.thread
+	return s.pace.rate == 0 && !s.step.Sync && s.hasNext(t.now()) && t.app.producer.MayJoin(&t.call)
+}
+
+// burst sends a record now and after each gap, for as long as they only join open batches and
+// nothing else is due. Nobody can look in between, so the books and the clock catch up at the end.
+// It leaves the clock at the last record that it made, and reports whether that one is still to send.
+func (s *sending) burst(gap time.Duration) (unsent bool) {
+	t, w := s.thread, s.world
+	a, start, first := t.app, w.clock.Now(), w.book.Len()
+	now, last, number := start, min(w.clock.SkipLimit(gap), s.end-1), first
+	for {
+		s.compose(&w.nextNumber)
+		size := s.weight(&s.record)
+		if unsent = w.load.unweighed+size >= bytesPerLook || !a.producer.Join(now, &t.call, number); unsent {
+			break
+		}
+		a.carry(size)
+		w.nextNumber.increment()
+		number++
+		if s.left--; s.left == 0 || now+gap > last {
+			break
+		}
+		now += gap
+	}
+	w.book.SendEvery(a.index, start, gap, number-first)
+	w.clock.SkipSeveral(now, int((now-start)/gap))
+	t.last.Number = number - 1
+	return unsent
+}
+
+func (s *sending) weight(r *producer.Record) int {
+	return len(r.Key) + len(r.Value) + s.headerBytes + recordOverhead
+}
 
 // interlude is all but a new record: sending one again, ending the step, or waiting for the next.
 func (s *sending) interlude(now time.Duration) bool {
@@ -150,6 +182,7 @@ func (s *sending) keep(number int64) *kept {
 	k := &kept{record: s.record, number: number}
 	k.record.Key, k.record.Value = slices.Clone(s.record.Key), slices.Clone(s.record.Value)
 	s.open++
+	s.thread.app.resends = true
 	return k
 }
 
@@ -159,7 +192,7 @@ func (s *sending) send(r *producer.Record, number int64, callback producer.Callb
 	s.calledAt, t.last.Number, a.caller = now, number, t
 	t.busy = time.Duration(uint(max(len(r.Value), 1)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
-	if a.carry(s.bytes(r)) {
+	if a.carry(s.weight(r)); a.world.load.unweighed >= bytesPerLook {
 		a.world.weigh()
 	}
 	return t.called(a.producer.Send(now, &t.call, r, number, callback))
@@ -216,27 +249,27 @@ func (s *sending) threw() {
 
 // compose makes the key and the value of the record with the given number.
 func (s *sending) compose(number *decimal) {
-	size := s.size.Value
-	if s.sizeVaries {
-		size = s.size.Draw(&s.thread.random)
+	if s.sizeVaries || number.digits != s.digits {
+		s.shapeValue(number.digits)
 	}
-	if size = max(size, number.digits); size != len(s.record.Value) {
-		if size > cap(s.record.Value) {
-			s.record.Value = make([]byte, max(size, len(number.text)))
-		}
-		s.record.Value = s.record.Value[:size]
-	}
-	value := s.record.Value
-	*(*[len(number.text)]byte)(value[:cap(value)]) = number.text
-	if rest := size - number.digits - 1; rest >= 0 {
-		if letters := s.filler.take(rest); letters != nil {
-			copy(value[size-rest:], letters)
-		} else {
-			s.filler.fill(value[size-rest:])
-		}
+	if *s.number = number.text; s.letters != nil && !s.filler.fillQuickly(s.letters) {
+		s.filler.fill(s.letters)
 	}
 	if s.keyed {
 		s.composeKey(number)
+	}
+}
+
+// shapeValue lays the next value out: its number, a space, and letters up to its size.
+func (s *sending) shapeValue(digits int) {
+	size := max(s.size.Draw(&s.thread.random), digits)
+	value := s.record.Value
+	if size > cap(value) {
+		value = make([]byte, max(size, len(s.number)))
+	}
+	s.record.Value, s.number, s.digits, s.letters = value[:size], (*numberText)(value[:cap(value)]), digits, nil
+	if digits < size {
+		s.letters = value[digits+1 : size]
 	}
 }
 

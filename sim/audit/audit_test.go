@@ -35,7 +35,7 @@ func logOf(batches ...*broker.Batch) Log {
 func sendAcked(b *Book, app, n int) {
 	for range n {
 		b.Send(app, 0)
-		b.Ack(b.Len()-1, time.Millisecond)
+		b.Ack(time.Millisecond, b.Len()-1)
 	}
 }
 
@@ -96,10 +96,10 @@ func TestASecondOutcomeIsAViolationUnlessSendRefusedTheRecord(t *testing.T) {
 	b := NewBook(1)
 	b.Send(0, 0)
 	b.Fail(0, 0, Refused, "KafkaException")
-	if b.Ack(0, time.Second); b.Violations() != nil {
+	if b.Ack(time.Second, 0); b.Violations() != nil {
 		t.Errorf("violations %q", b.Violations())
 	}
-	if b.Ack(0, time.Second); len(b.Violations()) != 1 {
+	if b.Ack(time.Second, 0); len(b.Violations()) != 1 {
 		t.Errorf("violations %q", b.Violations())
 	}
 }
@@ -109,7 +109,7 @@ func TestTheDigestSeesOutcomesTimesAndLogs(t *testing.T) {
 		b := NewBook(1)
 		b.Send(0, sent)
 		if acked {
-			b.Ack(0, done)
+			b.Ack(done, 0)
 		} else {
 			b.Fail(0, done, Failed, "")
 		}
@@ -131,7 +131,7 @@ func TestLatenciesMatchASort(t *testing.T) {
 			sorted = append(sorted, time.Duration(us)*time.Microsecond)
 			sent := 300*24*time.Hour + time.Duration(i)*time.Hour
 			b.Send(i%2, sent)
-			b.Ack(int64(i), sent+sorted[i])
+			b.Ack(sent+sorted[i], int64(i))
 			if e := b.Entry(int64(i)); e.SentAt != sent || e.App != i%2 {
 				t.Fatalf("record %d reads back as %+v", i, e)
 			}
@@ -153,7 +153,7 @@ func TestManyLatenciesAreRightToThreeDigits(t *testing.T) {
 	b := NewBook(1)
 	for i := range int64(100_000) {
 		b.Send(0, 0)
-		b.Ack(i, time.Duration(i+1)*time.Microsecond)
+		b.Ack(time.Duration(i+1)*time.Microsecond, i)
 	}
 	if l, _ := b.Latencies(); (l.P99-99*time.Millisecond).Abs() > 99*time.Microsecond || l.Max != 100*time.Millisecond {
 		t.Errorf("%+v", l)

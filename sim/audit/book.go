@@ -64,17 +64,14 @@ func (b *Book) Told(app int) *Told { return &b.apps[app].Told }
 
 // Send notes the first call of send() for the next record, and returns its number.
 func (b *Book) Send(app int, now time.Duration) int64 {
-	b.apps[app].Sent++
-	number := b.count
-	i := uint64(number) % groupSize
-	if i != 0 && app == 0 { // the usual case, which needs no call
-		if after := micros(now) - b.open.base; after < lateSend {
-			b.open.records[i].sent = uint32(after)
-			b.count++
-			return number
-		}
-	}
-	return b.add(app, now)
+	b.SendEvery(app, now, 0, 1)
+	return b.count - 1
+}
+
+// SendEvery is Send for so many records, from now on and a gap apart.
+func (b *Book) SendEvery(app int, now, gap time.Duration, count int64) {
+	b.apps[app].Sent += count
+	b.add(app, micros(now), micros(gap), count)
 }
 
 // Resend notes another call of send() for a record that has failed.
@@ -87,19 +84,19 @@ func (b *Book) Resend(number int64, now time.Duration) {
 	}
 	b.resent[number] = true
 	if r, base := b.find(number); r.outcome() != Acked {
-		*r = b.pending(number, base, now)
+		*r = b.pending(number, base, micros(now))
 	}
 }
 
-// Ack notes a callback without an error.
-func (b *Book) Ack(number int64, now time.Duration) {
-	b.apps[b.app(number)].Acked++
-	r, base := b.find(number)
-	if latency := micros(now) - base - int64(r.sent); r.result == 0 && r.sent != lateSend && latency < longLatency {
-		r.result = result(latency, Acked) // the usual case, which needs no call
-		return
+// Ack notes callbacks without an error, for some records of one application.
+func (b *Book) Ack(now time.Duration, numbers ...int64) {
+	b.apps[b.app(numbers[0])].Acked += int64(len(numbers))
+	for len(numbers) > 0 {
+		if numbers = b.ackPending(micros(now), numbers); len(numbers) > 0 {
+			b.conclude(numbers[0], Acked, now)
+			numbers = numbers[1:]
+		}
 	}
-	b.conclude(number, Acked, now)
 }
 
 // Fail notes a callback with an error, or a send() that threw. The outcome is Failed or Refused.

@@ -61,6 +61,7 @@ func (b *Book) Compare(logs []Log, atRest bool) *Findings {
 	return f
 }
 
+//go:noinline
 func (s *stretch) markAcked(marks []Mark) {
 	marks = marks[:len(s.records)]
 	for i, r := range s.records {
@@ -103,6 +104,9 @@ func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
 	f.Digest = digest
 }
 
+// mixNumbers is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
 func mixNumbers(digest uint64, numbers []int64) uint64 {
 	for _, number := range numbers {
 		digest = mix(digest, uint64(number))
@@ -220,10 +224,18 @@ func allHave(marks []Mark, wanted Mark) bool {
 }
 
 func (b *Book) mixRecords(digest uint64, s *stretch) uint64 {
-	sender := uint64(s.app) << 2
+	word := func(sent, latency int64, r record) uint64 {
+		return uint64(sent)<<16 ^ uint64(s.app)<<2 ^ uint64(r.outcome()) ^ bits.RotateLeft64(uint64(latency), 40)
+	}
+	if len(b.lateSends)+len(b.longLatencies) == 0 { // a loop without calls is twice as quick
+		for _, r := range s.records {
+			digest = mix(digest, word(s.base+int64(r.sent), int64(r.result>>2), r))
+		}
+		return digest
+	}
 	for i, r := range s.records {
 		number := s.first + int64(i)
-		digest = mix(digest, uint64(b.sent(number, r, s.base))<<16^sender^uint64(r.outcome())^bits.RotateLeft64(uint64(b.latency(number, r)), 40))
+		digest = mix(digest, word(b.sent(number, r, s.base), b.latency(number, r), r))
 	}
 	return digest
 }

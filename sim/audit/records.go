@@ -71,20 +71,30 @@ func put[T any](items *[]T, i uint, item T) {
 	(*items)[i] = item
 }
 
-func (rs *records) add(app int, now time.Duration) int64 {
-	number := rs.count
-	if number%groupSize == 0 {
-		rs.addGroup(now)
+// add enters count records that are sent a gap apart.
+func (rs *records) add(app int, at, gap, count int64) {
+	for count > 0 {
+		from := rs.count % groupSize
+		if from == 0 {
+			rs.addGroup(at)
+		}
+		g, n := rs.open, min(count, groupSize-from)
+		added := g.records[from : from+n]
+		for i := range added {
+			added[i] = rs.pending(rs.count+int64(i), g.base, at)
+			at += gap
+		}
+		if app != 0 {
+			c, i := rs.place(rs.count)
+			for j := range uint(n) {
+				put(&c.apps, i+j, uint16(app))
+			}
+		}
+		rs.count, count = rs.count+n, count-n
 	}
-	rs.count++
-	rs.open.records[number%groupSize] = rs.pending(number, rs.open.base, now)
-	if c, i := rs.place(number); app != 0 {
-		put(&c.apps, i, uint16(app))
-	}
-	return number
 }
 
-func (rs *records) addGroup(now time.Duration) {
+func (rs *records) addGroup(base int64) {
 	switch {
 	case rs.count == 0: // most runs are small
 		rs.chunks = append(rs.chunks, chunk{})
@@ -93,7 +103,7 @@ func (rs *records) addGroup(now time.Duration) {
 		rs.chunks = append(rs.chunks, chunk{groups: make([]group, 0, chunkSize/groupSize), apps: make([]uint16, 0, len(last.apps))})
 	}
 	c := &rs.chunks[len(rs.chunks)-1]
-	c.groups = append(c.groups, group{base: micros(now)})
+	c.groups = append(c.groups, group{base: base})
 	rs.open = &c.groups[len(c.groups)-1]
 }
 
@@ -101,8 +111,8 @@ func (rs *records) addGroup(now time.Duration) {
 func micros(t time.Duration) int64 { return int64(uint64(t) / uint64(time.Microsecond)) }
 
 // pending is the entry of a record that is sent now.
-func (rs *records) pending(number, base int64, now time.Duration) record {
-	after := micros(now) - base
+func (rs *records) pending(number, base, now int64) record {
+	after := now - base
 	if after >= lateSend {
 		spill(&rs.lateSends, number, base+after)
 		after = lateSend
@@ -116,6 +126,26 @@ func (rs *records) finish(number int64, outcome Outcome, now time.Duration) {
 	if r.result = result(min(latency, longLatency), outcome); latency >= longLatency {
 		spill(&rs.longLatencies, number, latency)
 	}
+}
+
+// ackPending is finish for the usual records, which have no outcome and whose times fit. It stops at
+// any other, and returns the numbers from there on.
+func (rs *records) ackPending(now int64, numbers []int64) []int64 {
+	var g *group
+	first := int64(-1) // of g
+	for i, number := range numbers {
+		if number&^(groupSize-1) != first {
+			c, at := rs.place(number)
+			g, first = &c.groups[at/groupSize], number&^(groupSize-1)
+		}
+		r := &g.records[number&(groupSize-1)]
+		latency := now - g.base - int64(r.sent)
+		if r.result != 0 || r.sent == lateSend || latency >= longLatency {
+			return numbers[i:]
+		}
+		r.result = result(latency, Acked)
+	}
+	return nil
 }
 
 func result(latency int64, outcome Outcome) uint32 { return uint32(latency)<<2 | uint32(outcome) }
