@@ -25,7 +25,7 @@ func (p *producePart) inspect() verdict {
 	b := c.broker
 	var err error
 	p.header, err = wire.ParseBatchHeader(p.records)
-	if p.partition, _ = b.cluster.metadata.partition(p.topic, p.index, b.version); c.injected != wire.NoError {
+	if p.partition = b.cluster.metadata.partition(p.topic, p.index, b.version); c.injected != wire.NoError {
 		return verdict{code: c.injected}
 	}
 	switch h := &p.header; {
@@ -44,8 +44,8 @@ func (p *producePart) inspect() verdict {
 // leader returns this broker's replica of the batch's partition, if it leads it.
 func (p *producePart) leader() (*replica, verdict) {
 	b := p.client.broker
-	switch r := p.partition.replicaOn(b.id); {
-	case r != nil && r.lead != nil:
+	switch r := p.partition.leaderOn(b); {
+	case r != nil:
 		return r, verdict{}
 	case !p.partition.topic.exists(b.version):
 		return nil, refused(wire.UnknownTopicOrPartition, event.NoSuchPartition)

@@ -125,13 +125,13 @@ func (b *Broker) reconcile(p *partition) {
 }
 
 func (b *Broker) newReplica(p *partition) *replica {
-	r := &replica{broker: b, partition: p, slot: len(b.replicas)}
+	r := &replica{broker: b, partition: p, log: emptyLog, slot: len(b.replicas)}
 	b.replicas, p.stored = append(b.replicas, r), append(p.stored, r)
 	return r
 }
 
 func (b *Broker) deleteReplica(r *replica, s *partitionState) {
-	r.state = s
+	r.believe(s)
 	r.resign()
 	r.unfollow()
 	last := b.replicas[len(b.replicas)-1]

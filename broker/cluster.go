@@ -96,7 +96,8 @@ func (c *Cluster) establish(p *partition) {
 	s := p.current()
 	for _, id := range s.replicas {
 		r := c.Broker(id).newReplica(p)
-		r.state, r.config = s, p.topic.configs.at(latest)
+		r.config = p.topic.configs.at(latest)
+		r.believe(s)
 	}
 	leader := p.replicaOn(s.leader)
 	leader.takeLead()
@@ -145,7 +146,7 @@ func (p *partition) settled() bool {
 		return false
 	}
 	for _, r := range p.stored {
-		if r.log.end != leader.log.end || r.log.lastEpoch() != leader.log.lastEpoch() {
+		if r.log.end != leader.log.end || r.log.lastEpoch != leader.log.lastEpoch {
 			return false
 		}
 	}

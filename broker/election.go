@@ -29,7 +29,7 @@ func (k *controller) reportChange(p *partition, old, next *partitionState, why e
 	}
 	e := event.Event{
 		Topic: p.topic.name, Partition: p.index, Reason: why, LeaderEpoch: next.leaderEpoch,
-		Replicas: next.isr, Count: next.minISR(p.topic.configs.at(latest)),
+		Replicas: next.isr, Count: p.topic.configs.at(latest).minISR(len(next.replicas)),
 	}
 	report := func(kind event.Kind, node int32) {
 		e.Kind, e.Node = kind, node
@@ -130,8 +130,8 @@ func (k *controller) alterISR(m *isrProposal) {
 
 // Leader returns a partition's leader as the controller has it, or -1.
 func (c *Cluster) Leader(topic string, partition int32) int32 {
-	if _, s := c.metadata.partition(topic, partition, latest); s != nil {
-		return s.leader
+	if p := c.metadata.partition(topic, partition, latest); p != nil {
+		return p.current().leader
 	}
 	return noLeader
 }

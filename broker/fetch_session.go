@@ -61,18 +61,17 @@ func (b *Broker) serveReplicaFetch(m *replicaFetch) {
 
 // notePosition is how a leader learns where a follower's log ends, or that it has diverged.
 func (s *fetchSession) notePosition(at *position) {
-	var f *follower
-	r := at.replica.partition.replicaOn(s.leader.id)
-	if r != nil && r.lead != nil && r.state.leaderEpoch == at.leaderEpoch {
-		f = r.lead.follower(at.replica.broker.id)
+	f := at.followed
+	if f == nil || f.session != s || f.epoch != at.leaderEpoch {
+		if f = s.find(at); f == nil {
+			s.tell(fetchResult{replica: at.replica, leaderEpoch: at.leaderEpoch, outcome: fetchRefused})
+			return
+		}
 	}
-	if f == nil {
-		s.tell(fetchResult{replica: at.replica, leaderEpoch: at.leaderEpoch, outcome: fetchRefused})
-		return
-	}
+	r := f.leader
 	if epoch, end := r.log.endOfEpoch(at.lastEpoch); epoch < at.lastEpoch || end < at.end {
 		f.session, f.asking = nil, false
-		s.tell(fetchResult{replica: at.replica, leaderEpoch: at.leaderEpoch, outcome: fetchDiverged, epoch: epoch, epochEnd: end})
+		s.tell(fetchResult{replica: at.replica, leaderEpoch: at.leaderEpoch, outcome: fetchDiverged, epoch: epoch, records: span{end: end}})
 		return
 	}
 	if f.session != s {
@@ -85,8 +84,20 @@ func (s *fetchSession) notePosition(at *position) {
 		r.watchLag()
 	}
 	s.enqueue(f)
-	f.maybeRejoin()
+	if !f.inSync {
+		f.maybeRejoin()
+	}
 	r.advance(f.id)
+}
+
+// find returns the leader's entry for a follower, if they agree on who leads in which epoch.
+func (s *fetchSession) find(at *position) *follower {
+	r := at.replica.partition.leaderOn(s.leader)
+	if r == nil || r.leaderEpoch != at.leaderEpoch {
+		return nil
+	}
+	at.replica.followed = r.lead.follower(at.replica.broker.id)
+	return at.replica.followed
 }
 
 // fallBehind notes the first append that a follower which had everything lacks.

@@ -46,6 +46,7 @@ type replicaFetch struct {
 // position is where a follower's log ends.
 type position struct {
 	replica     *replica
+	followed    *follower
 	leaderEpoch int32
 	lastEpoch   int32
 	end, size   int64
@@ -62,12 +63,11 @@ const (
 type fetchResult struct {
 	replica       *replica
 	leaderEpoch   int32
+	epoch         int32 // the last that diverged logs may share; it ends at records.end
 	outcome       fetchOutcome
 	highWatermark int64
 	records       span          // none if its segment is nil
 	since         time.Duration // when the leader got the first of them, or earlier
-	epoch         int32         // the last that the diverged logs may share
-	epochEnd      int64
 }
 
 // The sizes on the wire of a fetch without partitions, and of each partition in it.
@@ -164,8 +164,8 @@ func (f *fetcher) send() {
 		}
 		if r.queuedAt = nil; r.fetcher == f {
 			at := extend(&m.positions)
-			at.replica, at.leaderEpoch = r, r.state.leaderEpoch
-			at.lastEpoch, at.end, at.size = r.log.lastEpoch(), r.log.end, r.log.size
+			at.replica, at.followed, at.leaderEpoch = r, r.followed, r.leaderEpoch
+			at.lastEpoch, at.end, at.size = r.log.lastEpoch, r.log.end, r.log.size
 		}
 	}
 	f.queue, f.inFlight = f.queue[:0], true
@@ -174,7 +174,7 @@ func (f *fetcher) send() {
 }
 
 func (f *fetcher) follows(r *replica, leaderEpoch int32) bool {
-	return r.fetcher == f && r.state.leaderEpoch == leaderEpoch
+	return r.fetcher == f && r.leaderEpoch == leaderEpoch
 }
 
 func (m *replicaFetch) deliver(c *Cluster, _, to int32) {
@@ -209,7 +209,7 @@ func (f *fetcher) apply(result *fetchResult) {
 		}
 	case fetchDiverged:
 		_, ownEnd := r.log.endOfEpoch(result.epoch)
-		r.truncate(min(ownEnd, result.epochEnd), event.LogDiverged, f.leader)
+		r.truncate(min(ownEnd, result.records.end), event.LogDiverged, f.leader)
 		f.enqueue(r)
 	case fetchedOK:
 		if result.records.segment != nil {

@@ -31,7 +31,7 @@ func (l *leadership) adoptISR() {
 		inSync := slices.Contains(r.state.isr, id)
 		f := l.follower(id)
 		if f == nil {
-			f = &follower{leader: r, id: id, epoch: r.state.leaderEpoch, end: -1, caughtUpAt: longAgo, fetchedAt: longAgo}
+			f = &follower{leader: r, id: id, epoch: r.leaderEpoch, end: -1, caughtUpAt: longAgo, fetchedAt: longAgo}
 			if inSync {
 				f.caughtUpAt = r.broker.cluster.now()
 			}
@@ -107,7 +107,7 @@ func (m *isrProposal) deliver(c *Cluster, from, to int32) {
 	case m.ineligible:
 		r.lead.adoptISR()
 		r.advance(0)
-	case m.granted != nil && m.granted.leaderEpoch == r.state.leaderEpoch:
+	case m.granted != nil && m.granted.leaderEpoch == r.leaderEpoch:
 		r.adopt(m.granted)
 	}
 	// Otherwise the leader is out of date, and the proposal stands until metadata tells it how.

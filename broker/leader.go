@@ -11,34 +11,38 @@ import (
 
 // leadership is what a replica keeps while it leads, as Kafka's Partition does.
 type leadership struct {
-	replica    *replica
-	segment    *segment // made by the epoch's first append
-	epochStart int64
-	followers  []*follower
-	proposal   *isrProposal // not yet confirmed by the controller
-	watched    bool         // it is in broker.lagging
+	followers []*follower
+	purgatory []waiting // by end
+	segment   *segment  // made by the epoch's first append
+	watched   bool      // it is in broker.lagging
+	readers   []*Client // whose Fetch waits for the high watermark
+	replica   *replica
 
-	purgatory   []waiting // by end
-	readers     []*Client // whose Fetch waits for the high watermark
+	// Where the two lists start out, so that they usually come from memory with the rest.
+	fewFollowers [2]*follower
+	fewWaiting   [1]waiting
+
+	epochStart  int64
+	proposal    *isrProposal // not yet confirmed by the controller
 	coordinator *coordinator
 }
 
 // follower is what a leader knows of another replica, all of it learnt from fetches.
 type follower struct {
-	leader *replica
-	id     int32
 	epoch  int32 // the leader epoch in which it follows
-	inSync bool  // in the ISR, or proposed for it
+	id     int32
+	inSync bool // in the ISR, or proposed for it
+	asking bool // it has not been sent what follows end
+	queued bool
+
+	leader  *replica
+	session *fetchSession // nil while it is not fetching this partition
+	remote  *replica      // only to address results
 
 	end, size     int64 // end is -1 before its first fetch
 	caughtUpAt    time.Duration
 	fetchedAt     time.Duration
 	endAtLastTime int64 // the leader's, at fetchedAt
-
-	session       *fetchSession // nil while it is not fetching this partition
-	remote        *replica      // only to address results
-	asking        bool          // it has not been sent what follows end
-	queued        bool
 	behindSince   time.Duration
 	highWatermark int64 // as last sent
 }
@@ -50,14 +54,16 @@ const longAgo = -timing.Never / 2
 func (r *replica) takeLead() {
 	if r.lead == nil {
 		r.lead = &leadership{replica: r}
+		r.lead.purgatory = r.lead.fewWaiting[:0]
 	}
 	l := r.lead
+	r.partition.led = r
 	l.dismissFollowers()
 	l.segment, l.epochStart = nil, r.log.end
 	l.adoptISR()
 	r.producers.catchUp(r)
 	if r.tells(event.LeadershipTaken) {
-		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.state.leaderEpoch, Offset: r.log.end})
+		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.leaderEpoch, Offset: r.log.end})
 	}
 	if r.partition.topic.internal {
 		l.coordinator.unload()
@@ -73,7 +79,7 @@ func (r *replica) resign() {
 	}
 	r.lead = nil
 	if r.tells(event.LeadershipGivenUp) && r.partition.topic.exists(r.broker.version) {
-		r.emit(event.Event{Kind: event.LeadershipGivenUp, Node: r.state.leader, LeaderEpoch: r.state.leaderEpoch})
+		r.emit(event.Event{Kind: event.LeadershipGivenUp, Node: r.state.leader, LeaderEpoch: r.leaderEpoch})
 	}
 	l.dismissFollowers()
 	l.coordinator.unload()
@@ -91,7 +97,7 @@ func (l *leadership) dismissFollowers() {
 	for _, f := range l.followers {
 		f.dismiss()
 	}
-	l.followers = nil
+	l.followers = l.fewFollowers[:0]
 }
 
 func (l *leadership) follower(id int32) *follower {
@@ -108,9 +114,9 @@ func (l *leadership) follower(id int32) *follower {
 func (r *replica) append(b *Batch, payload []byte) {
 	l, c := r.lead, r.broker.cluster
 	if l.segment == nil {
-		l.segment = newSegment(r.state.leaderEpoch, r.log.end, r.log.size)
+		l.segment = newSegment(r.leaderEpoch, r.log.end, r.log.size)
 	}
-	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.state.leaderEpoch, c.now()
+	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.leaderEpoch, c.now()
 	l.segment.append(b)
 	if payload != nil {
 		wire.PlaceBatch(payload, b.Offset, b.LeaderEpoch)

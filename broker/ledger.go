@@ -2,6 +2,7 @@ package broker
 
 import (
 	"encoding/binary"
+	"slices"
 	"sort"
 	"time"
 
@@ -45,25 +46,31 @@ func (b *Batch) end() int64 { return b.Offset + int64(b.Count) }
 //
 // An entry is coded as differences from the one before: about 7 bytes, and 1 more for each record.
 type segment struct {
-	epoch    int32
-	entries  []byte
-	index    []cursor // the start, and then one for every indexStride entries
 	tail     cursor
-	count    int
+	open     []byte // the entries of the last block; its memory serves the next one too
+	epoch    int32
+	blocks   []block
 	payloads []payload // of the latest entries
 }
 
-const indexStride = 64
+// block is up to blockEntries entries, which can be read from its start.
+type block struct {
+	start   cursor
+	entries []byte // nil while it is open
+}
+
+const blockEntries = 128
 
 // cursor is a place between two entries, with all that the next one is coded against.
 type cursor struct {
-	at         int   // in entries
+	entry      int   // how many come before it
 	offset     int64 // of the next batch
 	size       int64 // of the whole log so far, in bytes
 	time       time.Duration
 	number     int64
 	producerID int64
-	sequence   int32 // that the producer would use next
+	at         uint32 // in its block's entries
+	sequence   int32  // that the producer would use next
 	epoch      int16
 }
 
@@ -78,13 +85,13 @@ const (
 
 func newSegment(epoch int32, offset, size int64) *segment {
 	start := cursor{offset: offset, size: size, producerID: -1, epoch: -1, sequence: -1}
-	return &segment{epoch: epoch, index: []cursor{start}, tail: start}
+	return &segment{epoch: epoch, blocks: []block{{start: start}}, tail: start}
 }
 
-func (s *segment) start() int64 { return s.index[0].offset }
+func (s *segment) start() int64 { return s.blocks[0].start.offset }
 
 func (s *segment) append(b *Batch) {
-	c, e := &s.tail, s.entries
+	c, e := &s.tail, s.open
 	e = append(e, 0) // the flags, once they are known
 	flags := byte(b.Marker)
 	if b.Transactional {
@@ -112,10 +119,10 @@ func (s *segment) append(b *Batch) {
 		e = appendNumbers(e, b.Numbers)
 	}
 	e[c.at] = flags
-	s.entries = e
-	c.pass(b, len(e))
-	if s.count++; s.count%indexStride == 0 {
-		s.index = append(s.index, *c)
+	s.open = e
+	if c.pass(b, len(e)); c.at == 0 {
+		s.blocks[len(s.blocks)-1].entries = slices.Clone(e)
+		s.blocks, s.open = append(s.blocks, block{start: *c}), e[:0]
 	}
 }
 
@@ -135,81 +142,84 @@ func appendNumbers(e []byte, numbers []int64) []byte {
 	return e
 }
 
-// readNumbers appends the numbers that follow the first.
+// readNumbers appends the numbers that follow the first. It is not inlined, so that its loop has the
+// registers to itself.
 //
 //go:noinline
 func readNumbers(numbers []int64, e []byte) []int64 {
-	n := numbers[0]
-	for at := 0; at < len(e); at++ {
-		u := uint64(e[at])
-		for shift := uint(7); e[at] >= 0x80; shift += 7 {
-			at++
-			u += (uint64(e[at]) - 1) << (shift & 63) // which also takes away the mark of the byte before
-		}
-		n += int64(u>>1) ^ -int64(u&1)
+	var step uint64
+	for n, at := numbers[0], 0; at < len(e); {
+		step, at = unsignedAt(e, at)
+		n += signed(step)
 		numbers = append(numbers, n)
 	}
 	return numbers
 }
 
 func (c *cursor) pass(b *Batch, at int) {
-	c.at, c.offset, c.size, c.time = at, b.end(), c.size+int64(b.Bytes), b.AppendedAt
+	if c.entry++; uint(c.entry)%blockEntries == 0 {
+		at = 0
+	}
+	c.at, c.offset, c.size, c.time = uint32(at), b.end(), c.size+int64(b.Bytes), b.AppendedAt
 	c.producerID, c.epoch, c.sequence = b.ProducerID, b.ProducerEpoch, b.Sequence
 	if b.Sequence >= 0 {
 		c.sequence = wire.AddSequence(b.Sequence, b.Count)
 	}
 }
 
-// varints reads numbers from the front of a ledger's bytes.
-type varints []byte
-
-func (v *varints) unsigned() uint64 {
-	if b := (*v)[0]; b < 0x80 {
-		*v = (*v)[1:]
-		return uint64(b)
+// unsignedAt reads one of a ledger's numbers, and returns the position after it.
+func unsignedAt(e []byte, at int) (uint64, int) {
+	u := uint64(e[at])
+	for shift := uint(7); e[at] >= 0x80; shift += 7 {
+		at++
+		u += (uint64(e[at]) - 1) << (shift & 63) // which also takes away the mark of the byte before
 	}
-	u, n := binary.Uvarint(*v)
-	*v = (*v)[n:]
-	return u
+	return u, at + 1
 }
 
-func (v *varints) signed() int64 {
-	u := v.unsigned()
-	return int64(u>>1) ^ -int64(u&1)
-}
+func signed(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
 
 // read decodes the entry at c into b, but for its payload, and moves c past it.
 func (s *segment) read(c *cursor, b *Batch, withNumbers bool) {
-	flags, v := s.entries[c.at], varints(s.entries[c.at+1:])
-	b.Offset, b.LeaderEpoch = c.offset, s.epoch
-	b.Marker, b.Transactional = Marker(flags&entryMarker), flags&entryTransactional != 0
-	b.Count, b.Bytes = int32(v.unsigned()), int32(v.unsigned())
-	b.AppendedAt = c.time.Truncate(time.Microsecond) + time.Duration(v.unsigned())*time.Microsecond
-	b.ProducerID, b.ProducerEpoch, b.Sequence = c.producerID, c.epoch, c.sequence
-	if flags&entryNewProducer != 0 {
-		b.ProducerID += v.signed()
-		b.ProducerEpoch = int16(v.signed())
-		b.Sequence = int32(int64(c.sequence) + v.signed())
+	e := s.blocks[uint(c.entry)/blockEntries].entries
+	if e == nil {
+		e = s.open
 	}
-	b.CoordinatorEpoch, b.Numbers = 0, b.Numbers[:0]
+	flags := e[c.at]
+	b.Offset, b.LeaderEpoch, b.CoordinatorEpoch, b.Numbers = c.offset, s.epoch, 0, b.Numbers[:0]
+	b.Marker, b.Transactional = Marker(flags&entryMarker), flags&entryTransactional != 0
+	b.ProducerID, b.ProducerEpoch, b.Sequence = c.producerID, c.epoch, c.sequence
+	u, at := unsignedAt(e, int(c.at)+1)
+	b.Count = int32(u)
+	u, at = unsignedAt(e, at)
+	b.Bytes = int32(u)
+	u, at = unsignedAt(e, at)
+	b.AppendedAt = (c.time/time.Microsecond + time.Duration(u)) * time.Microsecond
+	if flags&entryNewProducer != 0 {
+		u, at = unsignedAt(e, at)
+		b.ProducerID += signed(u)
+		u, at = unsignedAt(e, at)
+		b.ProducerEpoch = int16(signed(u))
+		u, at = unsignedAt(e, at)
+		b.Sequence = int32(int64(c.sequence) + signed(u))
+	}
 	if b.Marker != NoMarker {
-		b.CoordinatorEpoch = int32(v.signed())
+		u, at = unsignedAt(e, at)
+		b.CoordinatorEpoch = int32(signed(u))
 	}
 	if flags&entryFirstNumber != 0 {
-		c.number += v.signed()
-		if withNumbers {
+		u, at = unsignedAt(e, at)
+		if c.number += signed(u); withNumbers {
 			b.Numbers = append(b.Numbers, c.number)
 		}
 	}
 	if flags&entryMoreNumbers != 0 {
-		size := binary.LittleEndian.Uint32(v)
-		more := v[4 : 4+size]
-		v = v[4+size:]
-		if withNumbers {
-			b.Numbers = readNumbers(b.Numbers, more)
+		from := at + 4
+		if at = from + int(binary.LittleEndian.Uint32(e[at:])); withNumbers {
+			b.Numbers = readNumbers(b.Numbers, e[from:at])
 		}
 	}
-	c.pass(b, len(s.entries)-len(v))
+	c.pass(b, at)
 }
 
 // seek returns the last cursor that is not past, or else the first. Once past holds it must keep holding.
@@ -217,9 +227,9 @@ func (s *segment) seek(past func(cursor) bool) cursor {
 	if !past(s.tail) {
 		return s.tail
 	}
-	c := s.index[max(sort.Search(len(s.index), func(i int) bool { return past(s.index[i]) })-1, 0)]
+	c := s.blocks[max(sort.Search(len(s.blocks), func(i int) bool { return past(s.blocks[i].start) })-1, 0)].start
 	var b Batch
-	for next := c; next.at < len(s.entries); c = next {
+	for next := c; next.entry < s.tail.entry; c = next {
 		if s.read(&next, &b, false); past(next) {
 			break
 		}

@@ -8,10 +8,16 @@ import (
 )
 
 // log is one replica's copy of a partition: a part of each leader's segment, from offset 0 on.
+// It holds all that a fetch asks about its last part, so that fetches stay out of the segment.
 type log struct {
-	spans     []span // none is empty
 	end, size int64
+	last      *segment // nil while it is empty
+	lastStart int64
+	lastEpoch int32  // of the last batch, or -1
+	earlier   []span // none is empty
 }
+
+var emptyLog = log{lastEpoch: -1}
 
 // span is a segment from its start up to end. size is that of the log up to there.
 type span struct {
@@ -19,30 +25,59 @@ type span struct {
 	end, size int64
 }
 
+func logOf(spans []span) log {
+	l := emptyLog
+	for _, s := range spans {
+		l.extend(s)
+	}
+	return l
+}
+
+// parts counts the spans.
+func (l *log) parts() int {
+	if l.last == nil {
+		return 0
+	}
+	return len(l.earlier) + 1
+}
+
+func (l *log) span(i int) span {
+	if i < len(l.earlier) {
+		return l.earlier[i]
+	}
+	return span{l.last, l.end, l.size}
+}
+
+// spansFrom yields the spans from the one that holds offset.
+func (l *log) spansFrom(offset int64) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for i := l.spanOf(offset); i < l.parts() && yield(l.span(i)); {
+			i++
+		}
+	}
+}
+
 // extend adds the batches of s that the log lacks. s starts at or before the log's end.
 func (l *log) extend(s span) {
-	if n := len(l.spans); n > 0 && l.spans[n-1].segment == s.segment {
-		l.spans[n-1] = s
-	} else {
-		l.spans = append(l.spans, s)
+	if s.segment != l.last {
+		l.turnTo(s.segment)
 	}
 	l.end, l.size = s.end, s.size
 }
 
-// spanOf returns the index of the span that holds offset, or len(l.spans) past the end.
-func (l *log) spanOf(offset int64) int {
-	if n := len(l.spans); n > 0 && offset < l.end && offset >= l.spans[n-1].start() {
-		return n - 1
+func (l *log) turnTo(s *segment) {
+	if l.last != nil {
+		l.earlier = append(l.earlier, span{l.last, l.end, l.size})
 	}
-	return sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end > offset })
+	l.last, l.lastStart, l.lastEpoch = s, s.start(), s.epoch
 }
 
-// lastEpoch is the leader epoch of the last batch, or -1.
-func (l *log) lastEpoch() int32 {
-	if len(l.spans) == 0 {
-		return -1
+// spanOf returns the index of the span that holds offset, or the number of spans past the end.
+func (l *log) spanOf(offset int64) int {
+	if offset >= l.end {
+		return l.parts()
 	}
-	return l.spans[len(l.spans)-1].epoch
+	return sort.Search(len(l.earlier), func(i int) bool { return l.earlier[i].end > offset })
 }
 
 // epochAt is the leader epoch in which offset was written, or -1 if the log does not hold it.
@@ -50,13 +85,16 @@ func (l *log) epochAt(offset int64) int32 {
 	if offset < 0 || offset >= l.end {
 		return -1
 	}
-	return l.spans[l.spanOf(offset)].epoch
+	return l.span(l.spanOf(offset)).epoch
 }
 
 // endOfEpoch finds the latest epoch in the log that is not above the given one, and its end.
 func (l *log) endOfEpoch(epoch int32) (found int32, end int64) {
-	for i := len(l.spans) - 1; i >= 0; i-- {
-		if s := &l.spans[i]; s.epoch <= epoch {
+	if l.lastEpoch <= epoch {
+		return l.lastEpoch, l.end
+	}
+	for i := len(l.earlier) - 1; i >= 0; i-- {
+		if s := &l.earlier[i]; s.epoch <= epoch {
 			return s.epoch, s.end
 		}
 	}
@@ -66,37 +104,41 @@ func (l *log) endOfEpoch(epoch int32) (found int32, end int64) {
 // after returns what follows the given end and size of a copy of the log: at least one batch, and
 // no more than limit bytes otherwise.
 func (l *log) after(end, size int64, limit int) span {
-	s := l.spans[l.spanOf(end)]
+	s := span{l.last, l.end, l.size}
+	if end < l.lastStart {
+		s = l.span(l.spanOf(end))
+	}
 	if s.size-size > int64(limit) {
-		c := s.seek(func(c cursor) bool { return c.size-size > int64(limit) })
-		if c.offset == end {
-			s.read(&c, new(Batch), false)
-		}
-		s.end, s.size = c.offset, c.size
+		return s.first(end, size, limit)
 	}
 	return s
+}
+
+func (s span) first(end, size int64, limit int) span {
+	c := s.seek(func(c cursor) bool { return c.size-size > int64(limit) })
+	if c.offset == end {
+		s.read(&c, new(Batch), false)
+	}
+	return span{s.segment, c.offset, c.size}
 }
 
 // truncate removes the batch that holds offset and all later ones. It returns the spans that lost
 // batches, as they were.
 func (l *log) truncate(offset int64) []span {
-	i := l.spanOf(offset)
-	if i == len(l.spans) {
+	removed := slices.Collect(l.spansFrom(offset))
+	if removed == nil {
 		return nil
 	}
-	removed := slices.Clone(l.spans[i:])
-	l.spans = slices.Delete(l.spans, i, len(l.spans))
-	c := removed[0].seekOffset(offset)
-	l.end, l.size = c.offset, c.size
-	if c.at > 0 {
-		l.spans = append(l.spans, span{removed[0].segment, c.offset, c.size})
+	*l = logOf(l.earlier[:l.spanOf(offset)])
+	if c := removed[0].seekOffset(offset); c.entry > 0 {
+		l.extend(span{removed[0].segment, c.offset, c.size})
 	}
 	return removed
 }
 
 // firstAfter is the offset of the first batch that its leader appended after t, or the log's end.
 func (l *log) firstAfter(t time.Duration) int64 {
-	for _, s := range l.spans {
+	for s := range l.spansFrom(0) {
 		if c := s.seek(func(c cursor) bool { return c.time > t }); c.offset < s.end {
 			return c.offset
 		}
@@ -109,7 +151,8 @@ func (l *log) firstAfter(t time.Duration) int64 {
 func (l *log) batches(from int64, full bool) iter.Seq[*Batch] {
 	return func(yield func(*Batch) bool) {
 		var b Batch
-		for _, s := range l.spans[l.spanOf(from):] {
+		for i := l.spanOf(from); i < l.parts(); i++ {
+			s := l.span(i)
 			for c := s.seekOffset(from); c.offset < s.end; {
 				s.read(&c, &b, full)
 				if full {

@@ -54,17 +54,12 @@ func (m *metadata) intern(name []byte) string {
 	return m.recent.name
 }
 
-// partition finds a partition and its state as of a version.
-func (m *metadata) partition(topic string, index int32, version int) (*partition, *partitionState) {
-	t := m.topic(topic, version)
-	if t == nil || index < 0 || int(index) >= len(t.partitions) {
-		return nil, nil
+// partition finds a partition as of a version.
+func (m *metadata) partition(topic string, index int32, version int) *partition {
+	if t := m.topic(topic, version); t != nil && index >= 0 && int(index) < len(t.partitions) && t.partitions[index].created <= version {
+		return t.partitions[index]
 	}
-	p := t.partitions[index]
-	if s := p.states.at(version); s != nil {
-		return p, s
-	}
-	return nil, nil
+	return nil
 }
 
 // history is the values that something has had, oldest first.
@@ -132,11 +127,13 @@ func (m *metadata) topicByID(id [16]byte, version int) *topic {
 }
 
 type partition struct {
-	topic  *topic
-	index  int32
-	serial int // its place in metadata.partitions
-	states history[*partitionState]
-	stored []*replica // on whichever brokers have a log for it
+	created int      // the version of its first state
+	led     *replica // the last to take the lead
+	topic   *topic
+	index   int32
+	serial  int // its place in metadata.partitions
+	states  history[*partitionState]
+	stored  []*replica // on whichever brokers have a log for it
 }
 
 func (p *partition) current() *partitionState { return p.states.at(latest) }
@@ -148,6 +145,17 @@ func (p *partition) replicaOn(broker int32) *replica {
 		}
 	}
 	return nil
+}
+
+// leaderOn returns a broker's replica if it leads the partition.
+func (p *partition) leaderOn(b *Broker) *replica {
+	r := p.led
+	if r == nil || r.broker != b || r.lead == nil { // leaders may overlap
+		if r = p.replicaOn(b.id); r == nil || r.lead == nil {
+			return nil
+		}
+	}
+	return r
 }
 
 // partitionState never changes once it is logged. A deleted partition has no replicas.
@@ -163,7 +171,7 @@ type partitionState struct {
 const noLeader int32 = -1
 
 // minISR is min.insync.replicas, which Kafka caps at the number of replicas.
-func (s *partitionState) minISR(c *TopicConfig) int { return min(c.MinInSyncReplicas, len(s.replicas)) }
+func (c *TopicConfig) minISR(replicas int) int { return min(c.MinInSyncReplicas, replicas) }
 
 func with(ids []int32, id int32) []int32 { return append(slices.Clip(ids), id) }
 

@@ -45,8 +45,8 @@ func (s *segment) payloadAt(offset int64) []byte {
 // retainedFrom is the first offset from which the log's payloads are all there.
 func (l *log) retainedFrom() int64 {
 	from := l.end
-	for i := len(l.spans) - 1; i >= 0; i-- {
-		s := l.spans[i]
+	for i := l.parts() - 1; i >= 0; i-- {
+		s := l.span(i)
 		if len(s.payloads) > 0 {
 			from = min(from, s.payloads[0].offset)
 		}

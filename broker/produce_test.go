@@ -81,7 +81,7 @@ func TestATopicsCodecAndClockApplyToWhatIsStored(t *testing.T) {
 	w.run(2 * time.Second)
 	answer := ask[*kmsg.ProduceResponse](w.connect(1), produceRequest(1, batchOf(anonymous, 4, 5)))
 	equal(t, "the append time", answer.Topics[0].Partitions[0].LogAppendTime, 1_002_000)
-	stored := w.Broker(1).replicas[0].log.spans[0].payloadAt(0)
+	stored := w.Broker(1).replicas[0].log.last.payloadAt(0)
 	h, err := wire.ParseBatchHeader(stored)
 	if err != nil || !wire.ValidCRC(stored) || h.Codec != wire.LZ4 || !h.LogAppendTime || h.MaxTimestamp != 1_002_000 {
 		t.Errorf("stored %+v, %v", h, err)

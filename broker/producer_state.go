@@ -12,9 +12,9 @@ import (
 // as Kafka's ProducerStateManager keeps it. It comes from the log alone, so it survives a failover
 // exactly as far as the records do. A follower reads it from its log only when it comes to lead.
 type producerStates struct {
-	end      int64 // of the part of the log that it covers
-	byID     map[int64]*producerState
+	end      int64          // of the part of the log that it covers
 	last     *producerState // spares a lone producer the map
+	byID     map[int64]*producerState
 	unstable []transactionSpan
 	aborted  []transactionSpan // by marker
 	guards   map[int64]*guard

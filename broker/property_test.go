@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -62,7 +63,11 @@ func TestTheLedgerIsCompact(t *testing.T) {
 	for i := range int64(batches) {
 		s.append(&Batch{Offset: i, Count: 1, Bytes: 170, AppendedAt: time.Duration(i) * ms, ProducerID: 3, Sequence: int32(i), Numbers: []int64{12 * i}})
 	}
-	if size := float64(len(s.entries)+64*len(s.index)) / batches; size > 9 {
+	bytes := len(s.open)
+	for _, b := range s.blocks {
+		bytes += int(unsafe.Sizeof(b)) + cap(b.entries)
+	}
+	if size := float64(bytes) / batches; size > 9 {
 		t.Errorf("a batch of one record takes %.1f bytes", size)
 	}
 }

@@ -8,24 +8,36 @@ import (
 )
 
 // replica is one broker's copy of a partition. It leads, follows, or waits for a leader.
+//
+// With many partitions a run's time goes into fetching replicas from memory, so what every append
+// and fetch needs comes first, and includes some copies from the state.
 type replica struct {
-	broker    *Broker
-	partition *partition
-	slot      int // in broker.replicas
+	leaderEpoch         int32
+	isrSize, replicaSet int16
+	highWatermark       int64
+	fetcher, queuedAt   *fetcher
+	log                 log
 
-	log           log
-	highWatermark int64
-	producers     producerStates
-	flushed       int64      // the offset up to which the log is surely on disk
-	lateCopies    []lateCopy // since then
-	cuts          []cut      // the latest few
-	truncated     int64
-
-	state    *partitionState // as the broker believes; nil until a new process has metadata
+	broker   *Broker
 	config   *TopicConfig
 	lead     *leadership
-	fetcher  *fetcher
-	queuedAt *fetcher
+	followed *follower // its leader's entry for it, which spares the leader a search
+	flushed  int64     // the offset up to which the log is surely on disk
+
+	producers producerStates
+
+	partition  *partition
+	slot       int             // in broker.replicas
+	state      *partitionState // as the broker believes; nil until a new process has metadata
+	lateCopies []lateCopy      // since it was flushed
+	cuts       []cut           // the latest few
+	truncated  int64
+}
+
+func (r *replica) believe(s *partitionState) {
+	if r.state = s; s != nil {
+		r.leaderEpoch, r.isrSize, r.replicaSet = s.leaderEpoch, int16(len(s.isr)), int16(len(s.replicas))
+	}
 }
 
 // lateCopy notes that a follower got the offsets from one on well after their leader had them.
@@ -61,7 +73,7 @@ func (r *replica) tells(k event.Kind) bool { return r.broker.wants(k) && !r.part
 func (r *replica) adopt(s *partitionState) {
 	old := r.state
 	if old == nil || s.epoch > old.epoch {
-		r.state = s
+		r.believe(s)
 		newEpoch := old == nil || s.leaderEpoch != old.leaderEpoch
 		switch {
 		case s.leader == r.broker.id && newEpoch:
@@ -97,11 +109,16 @@ func (r *replica) flush() { r.flushed, r.lateCopies = r.log.end, nil }
 
 // copy appends what a leader sent, which it has had since the given time.
 func (r *replica) copy(s span, since time.Duration) {
-	now, n := r.broker.cluster.now(), len(r.lateCopies)
-	if now-since > lateCopyMargin && (n == 0 || now-r.lateCopies[n-1].at > lateCopyMargin) {
-		r.lateCopies = append(r.lateCopies, lateCopy{r.log.end, now})
+	if now := r.broker.cluster.now(); now-since > lateCopyMargin {
+		r.noteLateCopy(now)
 	}
 	r.extend(s)
+}
+
+func (r *replica) noteLateCopy(now time.Duration) {
+	if n := len(r.lateCopies); n == 0 || now-r.lateCopies[n-1].at > lateCopyMargin {
+		r.lateCopies = append(r.lateCopies, lateCopy{r.log.end, now})
+	}
 }
 
 // losePower drops what the replica wrote in the last window and has not flushed.
@@ -125,7 +142,7 @@ func (r *replica) truncate(offset int64, why event.Reason, leader int32) {
 	r.lateCopies = slices.DeleteFunc(r.lateCopies, func(c lateCopy) bool { return c.from >= end })
 	r.producers.truncate(end)
 	r.truncated += oldEnd - end
-	r.cuts = append(r.cuts[max(len(r.cuts)-cutsKept+1, 0):], cut{r.broker.cluster.now(), why, end, log{spans: removed, end: oldEnd}})
+	r.cuts = append(r.cuts[max(len(r.cuts)-cutsKept+1, 0):], cut{r.broker.cluster.now(), why, end, logOf(removed)})
 	for _, s := range removed {
 		if from := max(end, s.start()); r.tells(event.LogTruncated) {
 			r.emit(event.Event{Kind: event.LogTruncated, Reason: why, Node: leader, Offset: from, Count: int(s.end - from), LeaderEpoch: s.epoch})
@@ -133,4 +150,6 @@ func (r *replica) truncate(offset int64, why event.Reason, leader int32) {
 	}
 }
 
-func (r *replica) belowMinISR() bool { return len(r.state.isr) < r.state.minISR(r.config) }
+func (r *replica) belowMinISR() bool {
+	return int(r.isrSize) < r.config.minISR(int(r.replicaSet))
+}

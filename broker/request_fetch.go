@@ -74,18 +74,18 @@ func (c *Client) serveFetch() {
 // the consumer believes in.
 func (c *Client) readable(topic string, index, leaderEpoch int32) (*replica, wire.ErrorCode) {
 	b := c.broker
-	p, s := b.cluster.metadata.partition(topic, index, b.version)
+	p := b.cluster.metadata.partition(topic, index, b.version)
 	switch {
 	case c.injected != wire.NoError:
 		return nil, c.injected
 	case p == nil:
 		return nil, wire.UnknownTopicOrPartition
-	case leaderEpoch >= 0 && leaderEpoch < s.leaderEpoch:
+	case leaderEpoch >= 0 && leaderEpoch < p.states.at(b.version).leaderEpoch:
 		return nil, wire.FencedLeaderEpoch
-	case leaderEpoch > s.leaderEpoch:
+	case leaderEpoch > p.states.at(b.version).leaderEpoch:
 		return nil, wire.UnknownLeaderEpoch
 	}
-	if r := p.replicaOn(b.id); r != nil && r.lead != nil {
+	if r := p.leaderOn(b); r != nil {
 		return r, wire.NoError
 	}
 	return nil, wire.NotLeaderOrFollower

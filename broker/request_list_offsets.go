@@ -34,7 +34,7 @@ func (c *Client) handleListOffsets(request *kmsg.ListOffsetsRequest) {
 				}
 			default:
 				if a.Offset, a.Timestamp = r.offsetFor(want.Timestamp, request.IsolationLevel); a.Offset == r.log.end {
-					a.LeaderEpoch = r.state.leaderEpoch
+					a.LeaderEpoch = r.leaderEpoch
 				} else {
 					a.LeaderEpoch = r.log.epochAt(a.Offset)
 				}

@@ -96,7 +96,7 @@ func (c *Client) handleAddPartitions(r *kmsg.AddPartitionsToTxnRequest) {
 	code := c.injected
 	for _, t := range r.Topics {
 		for _, index := range t.Partitions {
-			p, _ := b.cluster.metadata.partition(t.Topic, index, b.version)
+			p := b.cluster.metadata.partition(t.Topic, index, b.version)
 			if partitions = append(partitions, p); p == nil {
 				code = cmp.Or(code, wire.OperationNotAttempted)
 			}

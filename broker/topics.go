@@ -151,7 +151,8 @@ func (k *controller) addPartition(t *topic, index int32, replicas []int32) *part
 		}
 	}
 	k.elect(p, s, 0)
-	p.states.set(k.log(p), s)
+	p.created = k.log(p)
+	p.states.set(p.created, s)
 	t.partitions = append(t.partitions, p)
 	k.metadata.partitions = append(k.metadata.partitions, p)
 	k.metadata.live++
@@ -166,7 +167,7 @@ func (c *Cluster) findTopic(name string) (*topic, error) {
 }
 
 func (c *Cluster) findPartition(topic string, index int32) (*partition, error) {
-	if p, _ := c.metadata.partition(topic, index, latest); p != nil {
+	if p := c.metadata.partition(topic, index, latest); p != nil {
 		return p, nil
 	}
 	return nil, refuse(wire.UnknownTopicOrPartition, "there is no partition %s-%d", text.Safe(topic), index)

@@ -33,7 +33,7 @@ func (c *Cluster) View() View {
 				replicas = append(replicas, p.replicaView(id))
 			}
 			partitions[j] = PartitionView{
-				Partition: p.index, Leader: s.leader, LeaderEpoch: s.leaderEpoch, ISR: s.isr, MinISR: s.minISR(config),
+				Partition: p.index, Leader: s.leader, LeaderEpoch: s.leaderEpoch, ISR: s.isr, MinISR: config.minISR(len(s.replicas)),
 				Reassigning: s.target != nil, Replicas: slices.Clip(replicas[from:]),
 			}
 			if !t.internal && s.leader != noLeader {

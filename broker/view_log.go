@@ -58,9 +58,9 @@ func (c *Cluster) Logs() iter.Seq[Log] {
 
 // Log returns one replica's log.
 func (c *Cluster) Log(topic string, partition, broker int32) (Log, bool) {
-	p, _ := c.metadata.partition(topic, partition, latest)
+	p := c.metadata.partition(topic, partition, latest)
 	if p == nil || p.replicaOn(broker) == nil {
-		return Log{replica: new(replica)}, false
+		return Log{replica: &replica{log: emptyLog}}, false
 	}
 	return p.logOn(broker), true
 }
@@ -69,7 +69,7 @@ func (c *Cluster) Log(topic string, partition, broker int32) (Log, bool) {
 func (p *partition) logOn(broker int32) Log {
 	r := p.replicaOn(broker)
 	if r == nil {
-		r = new(replica)
+		r = &replica{log: emptyLog}
 	}
 	l := Log{Topic: p.topic.name, Partition: p.index, Broker: broker, End: r.log.end, HighWatermark: r.highWatermark, LastStable: -1, replica: r}
 	if r.lead != nil {
@@ -83,8 +83,9 @@ func (l Log) Batches(from int64) iter.Seq[*Batch] { return l.replica.log.batches
 
 // Epochs lists the leader epochs that have records in the log, oldest first.
 func (l Log) Epochs() []Epoch {
-	epochs := make([]Epoch, len(l.replica.log.spans))
-	for i, s := range l.replica.log.spans {
+	epochs := make([]Epoch, l.replica.log.parts())
+	for i := range epochs {
+		s := l.replica.log.span(i)
 		epochs[i] = Epoch{s.epoch, s.start(), s.end}
 	}
 	return epochs

@@ -202,7 +202,7 @@ func (p *RawProducer) split(big *batch) {
 			part := p.newBatch(pt, max(p.cfg.BatchSize, body.UpperBound()))
 			part.origin, part.created = big.origin, big.created
 			if big.hasSequence() {
-				part.number(big.producerID(), wire.AddSequence(big.header.BaseSequence, int32(i)))
+				part.number(big.producer, wire.AddSequence(big.sequence, int32(i)))
 			}
 			p.acc.incomplete.insertBefore(part, big)
 			parts = append(parts, part)
@@ -260,16 +260,16 @@ func (p *RawProducer) newBatch(pt *partition, limit int) *batch {
 		}
 	}
 	a.lastID++
-	*b = batch{
-		id: a.lastID, origin: a.lastID, partition: pt, created: p.now, limit: limit, leaderEpoch: -1,
-		plain: b.plain[:wire.BatchHeaderSize], compressed: b.compressed[:0], records: b.records[:0],
-		header: wire.BatchHeader{
-			LeaderEpoch: -1, Codec: p.cfg.Compression, Transactional: p.txn.transactional,
-			ProducerID: -1, ProducerEpoch: -1, BaseSequence: -1,
-		},
-	}
-	if pt.topic.ratio != nil {
-		b.ratio = *pt.topic.ratio
+	plain, records, compressed := b.plain[:wire.BatchHeaderSize], b.records[:0], b.compressed
+	*b = batch{} // filling it in place is much quicker than copying a literal
+	b.plain, b.records, b.compressed = plain, records, compressed
+	b.id, b.origin, b.partition, b.created, b.limit = a.lastID, a.lastID, pt, p.now, limit
+	b.codec, b.transactional = p.cfg.Compression, p.txn.transactional
+	b.producer, b.sequence, b.leaderEpoch = noProducerID, -1, -1
+	if b.codec != wire.None {
+		if b.ratio = *pt.topic.ratio; b.compressed == nil {
+			b.compressed = new([]byte)
+		}
 	}
 	return b
 }

@@ -8,39 +8,44 @@ import (
 )
 
 // batch is Java's ProducerBatch: one partition's records, from the first append to their callbacks.
+// What every append looks at comes first.
 type batch struct {
-	id        int64
-	origin    int64 // the id of the batch that it was split from, or its own
-	partition *partition
-	created   time.Duration
-	reserved  int64 // of the pool
-	limit     int
+	plain   []byte // room for the header, then the records, uncompressed
+	records []pendingRecord
+	size    int // estimated until the first drain, then exact
+	limit   int
 
-	plain      []byte // room for the header, then the records, uncompressed
-	compressed []byte // the same with the records compressed, from the first drain on
-	records    []pendingRecord
-	largest    int              // upper bound of the largest record
-	size       int              // estimated until the first drain, then exact
-	ratio      compressionRatio // expected until the first drain, then observed; 0 without compression
-	header     wire.BatchHeader
-	sealed     bool // takes no more records
-	encoded    bool // its records are in their final form
-	stamped    bool // its bytes hold the header as it is now
+	id                           int64
+	firstTimestamp, maxTimestamp int64
+	largest                      int // upper bound of the largest record
+	partition                    *partition
+	created                      time.Duration
+	ratio                        compressionRatio // expected until the first drain, then observed; 0 without compression
+	codec                        Codec
+	transactional                bool
 
-	attempts     int
-	requeued     time.Duration
-	backoffUntil time.Duration
-	leaderEpoch  int32 // when the batch last looked
-	newLeader    bool  // that epoch rose during this attempt
-	renumbered   bool  // since it was last sent
-	lastCode     wire.ErrorCode
-
+	sealed           bool // takes no more records
+	encoded          bool // its records are in their final form
+	stamped          bool // its bytes hold the header as it is now
 	queued, inFlight bool
 	done             bool // its outcome is known
 	released         bool // and its callbacks have run
-	outcome          outcome
+	newLeader        bool // the leader epoch rose during this attempt
+	renumbered       bool // since it was last sent
 
+	producer     producerID
+	sequence     int32  // of its first record; -1 until it has one
+	leaderEpoch  int32  // when the batch last looked
+	reserved     int64  // of the pool
 	older, newer *batch // in the list of incomplete batches
+	attempts     int32
+	lastCode     wire.ErrorCode
+	origin       int64 // the id of the batch that it was split from, or its own
+
+	outcome      outcome
+	requeued     time.Duration
+	backoffUntil time.Duration
+	compressed   *[]byte // like plain with the records compressed, from the first drain on
 }
 
 // pendingRecord is what a record's callback will need.
@@ -53,15 +58,15 @@ type pendingRecord struct {
 
 func (b *batch) full() bool { return b.sealed || b.size >= b.limit }
 
-func (b *batch) hasSequence() bool { return b.header.BaseSequence >= 0 }
+func (b *batch) hasSequence() bool { return b.sequence >= 0 }
 
 func (b *batch) lastSequence() int32 {
-	return wire.AddSequence(b.header.BaseSequence, int32(len(b.records)-1))
+	return wire.AddSequence(b.sequence, int32(len(b.records)-1))
 }
 
 // fits sets the record's exact, uncompressed size against the batch's estimated one, as Java does.
 func (b *batch) fits(body *wire.RecordBody, timestamp int64) bool {
-	return !b.sealed && b.size+body.RecordSize(int32(len(b.records)), timestamp-b.header.FirstTimestamp) <= b.limit
+	return !b.sealed && b.size+body.RecordSize(int32(len(b.records)), timestamp-b.firstTimestamp) <= b.limit
 }
 
 // surelyFits spares most records the exact reckoning.
@@ -77,16 +82,16 @@ func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Dura
 	r.id, r.timestamp, r.sentAt, r.callback = id, timestamp, sentAt, callback
 	r.keySize, r.valueSize = body.Sizes()
 	if n == 0 {
-		b.header.FirstTimestamp, b.header.MaxTimestamp = timestamp, timestamp
-	} else if timestamp > b.header.MaxTimestamp {
-		b.header.MaxTimestamp = timestamp
+		b.firstTimestamp, b.maxTimestamp = timestamp, timestamp
+	} else if timestamp > b.maxTimestamp {
+		b.maxTimestamp = timestamp
 	}
 	if body.UpperBound() > b.largest {
 		b.largest = body.UpperBound()
 	}
-	body.AppendTo(&b.plain, int32(n), timestamp-b.header.FirstTimestamp)
+	body.AppendTo(&b.plain, int32(n), timestamp-b.firstTimestamp)
 	before := b.size
-	if b.size = len(b.plain); b.header.Codec != wire.None {
+	if b.size = len(b.plain); b.codec != wire.None {
 		b.size = wire.BatchHeaderSize + b.ratio.estimate(b.size-wire.BatchHeaderSize)
 	}
 	return b.size - before
@@ -94,38 +99,44 @@ func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Dura
 
 // number gives the batch its place in its partition's sequence.
 func (b *batch) number(id producerID, sequence int32) {
-	b.header.ProducerID, b.header.ProducerEpoch, b.header.BaseSequence = id.id, id.epoch, sequence
+	b.producer, b.sequence = id, sequence
 	b.stamped = false
 }
 
 // encode returns the batch as it goes on the wire. A retry reuses the bytes.
 func (b *batch) encode(level int) []byte {
-	if !b.encoded {
-		b.sealed, b.encoded = true, true
-		b.header.Count, b.header.LastOffsetDelta = int32(len(b.records)), int32(len(b.records)-1)
-		if b.header.Codec != wire.None {
-			header, body := b.plain[:wire.BatchHeaderSize], b.plain[wire.BatchHeaderSize:]
-			b.compressed = wire.Compress(append(b.compressed[:0], header...), body, b.header.Codec, level)
-			b.size = len(b.compressed)
-			b.ratio = compressionRatio(b.size-len(header)) / compressionRatio(len(body))
-		}
+	if !b.encoded && b.codec != wire.None {
+		header, body := b.plain[:wire.BatchHeaderSize], b.plain[wire.BatchHeaderSize:]
+		*b.compressed = wire.Compress(append((*b.compressed)[:0], header...), body, b.codec, level)
+		b.size = len(*b.compressed)
+		b.ratio = compressionRatio(b.size-len(header)) / compressionRatio(len(body))
 	}
-	out := b.plain
-	if b.header.Codec != wire.None {
-		out = b.compressed
-	}
+	b.sealed, b.encoded = true, true
 	if !b.stamped {
-		wire.SealBatch(out, &b.header)
 		b.stamped = true
+		wire.SealBatch(b.bytes(), &wire.BatchHeader{
+			LeaderEpoch: -1, Codec: b.codec, Transactional: b.transactional,
+			Count: int32(len(b.records)), LastOffsetDelta: int32(len(b.records) - 1),
+			FirstTimestamp: b.firstTimestamp, MaxTimestamp: b.maxTimestamp,
+			ProducerID: b.producer.id, ProducerEpoch: b.producer.epoch, BaseSequence: b.sequence,
+		})
 	}
-	return out
+	return b.bytes()
+}
+
+// bytes is what encode last returned.
+func (b *batch) bytes() []byte {
+	if b.codec != wire.None {
+		return *b.compressed
+	}
+	return b.plain
 }
 
 func (b *batch) event(kind event.Kind) event.Event {
 	return event.Event{
 		Kind: kind, Topic: b.partition.topic.name, Partition: b.partition.index,
-		Batch: b.id, Count: len(b.records), Bytes: b.size, Attempt: b.attempts + 1,
-		ProducerID: b.header.ProducerID, ProducerEpoch: b.header.ProducerEpoch, Sequence: b.header.BaseSequence,
+		Batch: b.id, Count: len(b.records), Bytes: b.size, Attempt: int(b.attempts) + 1,
+		ProducerID: b.producer.id, ProducerEpoch: b.producer.epoch, Sequence: b.sequence,
 	}
 }
 

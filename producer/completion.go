@@ -123,13 +123,14 @@ func (o *outcome) errorOf(record int) *Error {
 // nextCompletion releases the batch whose callbacks have just run, and offers the next.
 func (p *RawProducer) nextCompletion() *Completion {
 	s := &p.sender
-	if b := s.completion.batch; b != nil {
-		s.completion.batch = nil
+	c := &s.completion
+	if b := c.batch; b != nil {
+		c.batch = nil
 		p.release(b)
 	}
 	if s.finished.Len() == 0 {
 		return nil
 	}
-	s.completion = Completion{p: p, batch: s.finished.Pop(), latencies: s.completion.latencies}
-	return &s.completion
+	c.p, c.batch, c.next = p, s.finished.Pop(), 0
+	return c
 }

@@ -34,6 +34,10 @@ func (d *deque[T]) insert(i int, v T) {
 
 // remove takes v out if it is there, in time proportional to its position.
 func (d *deque[T]) remove(v T) {
+	if d.Len() > 0 && d.at(0) == v {
+		d.Drop()
+		return
+	}
 	for i := range d.Len() {
 		if d.at(i) == v {
 			d.Remove(i)

@@ -109,8 +109,9 @@ func (p *RawProducer) sendProduce(n *node, req *request, bytes int) {
 			bytes += len(t.name) + 8
 		}
 		entry := &topics[t.requestSlot-1]
-		entry.Partitions = append(entry.Partitions,
-			kmsg.ProduceRequestTopicPartition{Partition: b.partition.index, Records: b.encode(p.cfg.CompressionLevel)})
+		entry.Partitions = append(entry.Partitions, kmsg.ProduceRequestTopicPartition{})
+		part := &entry.Partitions[len(entry.Partitions)-1]
+		part.Partition, part.Records = b.partition.index, b.bytes()
 		bytes += 10
 	}
 	records := 0

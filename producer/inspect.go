@@ -67,7 +67,7 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) PartitionV
 	t := pt.topic
 	v := PartitionView{
 		Topic: t.name, Partition: pt.index, Leader: -1, LeaderEpoch: pt.leaderEpoch,
-		Queued: pt.queue.Len(), InFlight: pt.inFlight,
+		Queued: pt.queue.Len(), InFlight: int(pt.inFlight),
 	}
 	if pt.leader != nil {
 		v.Leader = pt.leader.id
@@ -111,7 +111,7 @@ func (b *batch) view() BatchView {
 	return BatchView{
 		ID: b.id, Topic: b.partition.topic.name, Partition: b.partition.index,
 		Records: len(b.records), FirstRecord: b.records[0].id,
-		Bytes: b.size, Limit: b.limit, Full: b.full(), Created: b.created, Attempts: b.attempts, Sequence: b.header.BaseSequence,
+		Bytes: b.size, Limit: b.limit, Full: b.full(), Created: b.created, Attempts: int(b.attempts), Sequence: b.sequence,
 	}
 }
 
@@ -271,7 +271,9 @@ func (p *RawProducer) Batch(now time.Duration, id int64) (BatchDetail, bool) {
 		d.RecordIDs = append(d.RecordIDs, b.records[i].id)
 	}
 	twin := *b
-	twin.plain, twin.compressed = slices.Clone(b.plain), slices.Clone(b.compressed)
+	if twin.plain = slices.Clone(b.plain); b.compressed != nil {
+		twin.compressed = new(slices.Clone(*b.compressed))
+	}
 	d.Encoded = twin.encode(p.cfg.CompressionLevel)
 	return d, true
 }

@@ -8,16 +8,17 @@ import (
 // Murmur2 is the hash of a key in Kafka: Austin Appleby's 32-bit MurmurHash2 with Kafka's seed.
 func Murmur2(key []byte) int32 {
 	const seed, m = 0x9747b28c, 0x5bd1e995
-	h := seed ^ uint32(len(key))
-	for ; len(key) >= 4; key = key[4:] {
-		k := binary.LittleEndian.Uint32(key) * m
+	h, at := seed^uint32(len(key)), 0
+	for ; at+4 <= len(key); at += 4 {
+		k := binary.LittleEndian.Uint32(key[at:at+4]) * m
 		h = h*m ^ (k^k>>24)*m
 	}
-	if len(key) > 0 {
-		for i, b := range key {
-			h ^= uint32(b) << (8 * uint(i) & 31)
+	if at < len(key) {
+		var rest uint32
+		for i := len(key) - 1; i >= at; i-- {
+			rest = rest<<8 | uint32(key[i])
 		}
-		h *= m
+		h = (h ^ rest) * m
 	}
 	h = (h ^ h>>13) * m
 	return int32(h ^ h>>15)

@@ -1,7 +1,6 @@
 package producer
 
 import (
-	"container/heap"
 	"math/bits"
 	"slices"
 	"time"
@@ -15,48 +14,90 @@ import (
 
 // readiness is a partition's entry in those indexes.
 type readiness struct {
-	slot     int // in its leader's partitions
-	offered  bool
-	heapSlot int
 	readyAt  time.Duration // if nothing hurries it
-	fresh    bool          // its head has never failed, so a flush makes it ready
-	orphaned bool          // counted among its topic's leaderless
+	slot     int32         // in its leader's partitions
+	offered  bool
+	fresh    bool // its head has never failed, so a flush makes it ready
+	orphaned bool // counted among its topic's leaderless
 }
 
 // offers is what one node could be sent.
 type offers struct {
-	led     []*partition // all that the node leads, in drain order
-	bits    []uint64     // which of those are offered
-	heap    offerHeap
-	fresh   int
-	pending bool // the node is among the accumulator's pendingNodes
+	count, fresh int
+	pending      bool         // the node is among the accumulator's pendingNodes
+	heap         []offer      // earliest first
+	led          []*partition // all that the node leads, in drain order
+	bits         []uint64     // which of those are offered
 }
 
-type offerHeap []*partition
-
-func (h offerHeap) Len() int           { return len(h) }
-func (h offerHeap) Less(i, j int) bool { return h[i].readyAt < h[j].readyAt }
-
-func (h offerHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].heapSlot, h[j].heapSlot = i, j
+// offer stays in the heap when it is withdrawn or changed. A drain usually takes all, and then the
+// heap is emptied in one go.
+type offer struct {
+	readyAt   time.Duration
+	partition *partition
 }
 
-func (h *offerHeap) Push(x any) {
-	pt := x.(*partition)
-	pt.heapSlot = len(*h)
-	*h = append(*h, pt)
+// earliest returns the offered partition that is ready first. There must be one.
+func (o *offers) earliest() *partition {
+	for {
+		top := o.heap[0]
+		if pt := top.partition; pt.offered && pt.readyAt == top.readyAt && &pt.leader.offers == o {
+			return pt
+		}
+		o.pop()
+	}
 }
 
-func (h *offerHeap) Pop() any {
-	*h = (*h)[:len(*h)-1]
-	return nil
+func (o *offers) push(pt *partition) {
+	e, i := offer{pt.readyAt, pt}, len(o.heap)
+	for o.heap = append(o.heap, e); i > 0 && e.readyAt < o.heap[(i-1)/2].readyAt; i = (i - 1) / 2 {
+		o.heap[i] = o.heap[(i-1)/2]
+	}
+	o.heap[i] = e
+}
+
+func (o *offers) pop() {
+	h, i := o.heap[:len(o.heap)-1], 0
+	e := o.heap[len(h)]
+	for child := 1; child < len(h); i, child = child, 2*child+1 {
+		if child+1 < len(h) && h[child+1].readyAt < h[child].readyAt {
+			child++
+		}
+		if e.readyAt <= h[child].readyAt {
+			break
+		}
+		h[i] = h[child]
+	}
+	o.heap[i] = e
+	o.heap = h
+}
+
+// all yields the offered partitions.
+func (o *offers) all(yield func(*partition) bool) {
+	for i := o.next(0); i < len(o.led) && yield(o.led[i]); {
+		i = o.next(i + 1)
+	}
+}
+
+func (o *offers) add(pt *partition, readyAt time.Duration, fresh bool) {
+	if len(o.heap) > 2*len(o.led) { // mostly withdrawn ones
+		o.heap = o.heap[:0]
+		for other := range o.all {
+			o.push(other)
+		}
+	}
+	pt.offered, pt.readyAt, pt.fresh = true, readyAt, fresh
+	o.push(pt)
+	o.mark(pt, true)
+	if o.count++; fresh {
+		o.fresh++
+	}
 }
 
 func (o *offers) mark(pt *partition, on bool) {
-	o.bits[pt.slot/64] &^= 1 << (pt.slot % 64)
-	if on {
-		o.bits[pt.slot/64] |= 1 << (pt.slot % 64)
+	word, bit := &o.bits[uint(pt.slot)/64], uint64(1)<<(uint(pt.slot)%64)
+	if *word &^= bit; on {
+		*word |= bit
 	}
 }
 
@@ -75,7 +116,9 @@ func (o *offers) withdraw(pt *partition) {
 	if !pt.offered {
 		return
 	}
-	heap.Remove(&o.heap, pt.heapSlot)
+	if o.count--; o.count == 0 {
+		o.heap = o.heap[:0]
+	}
 	o.mark(pt, false)
 	if pt.fresh {
 		o.fresh--
@@ -105,12 +148,7 @@ func (p *RawProducer) reindex(pt *partition) {
 	}
 	o := &n.offers
 	o.withdraw(pt)
-	pt.offered, pt.readyAt, pt.fresh = true, readyAt, fresh
-	heap.Push(&o.heap, pt)
-	o.mark(pt, true)
-	if fresh {
-		o.fresh++
-	}
+	o.add(pt, readyAt, fresh)
 	if !o.pending {
 		o.pending = true
 		p.acc.pendingNodes = append(p.acc.pendingNodes, n)
@@ -152,8 +190,8 @@ func (p *RawProducer) setLeader(pt *partition, n *node) {
 		}
 		if pt.leader = n; n != nil {
 			o := &n.offers
-			pt.slot, o.led = len(o.led), append(o.led, pt)
-			if pt.slot/64 == len(o.bits) {
+			pt.slot, o.led = int32(len(o.led)), append(o.led, pt)
+			if int(pt.slot/64) == len(o.bits) {
 				o.bits = append(o.bits, 0)
 			}
 		}
@@ -203,7 +241,7 @@ func (p *RawProducer) verdict(now time.Duration, pt *partition) (ready bool, why
 // hasReadyBatch reports whether any partition makes the node ready.
 func (p *RawProducer) hasReadyBatch(now time.Duration, n *node) bool {
 	o := &n.offers
-	return len(o.heap) > 0 && (o.heap[0].readyAt <= now || (o.fresh > 0 && p.hurry() != 0))
+	return o.count > 0 && (o.earliest().readyAt <= now || (o.fresh > 0 && p.hurry() != 0))
 }
 
 // requestLeaders asks for the metadata of topics that have a batch with nowhere to go.

@@ -74,13 +74,13 @@ func (p *RawProducer) settle(n *node, req *request, b *batch, a *answer) {
 		p.split(b)
 	case p.now >= p.expiry(b):
 		p.reject(b, a, event.FailedExpired)
-	case b.attempts >= int(p.cfg.Retries) && (code.Retriable() || isSequenceError(code)):
+	case b.attempts >= p.cfg.Retries && (code.Retriable() || isSequenceError(code)):
 		p.reject(b, a, event.FailedNoRetriesLeft)
 	case code.Retriable() && p.disowned(b):
 		err := ErrOutOfOrderSequence.withMessage("Attempted to retry sending a batch but the producer id changed from %d to %d "+
-			"in the mean time. This batch will be dropped.", b.header.ProducerID, p.txn.producer.id)
+			"in the mean time. This batch will be dropped.", b.producer.id, p.txn.producer.id)
 		p.fail(b, outcome{err: err}, event.FailedNotRetriable, false)
-	case b.attempts >= int(p.cfg.Retries) || !p.mayRetry(b, a):
+	case b.attempts >= p.cfg.Retries || !p.mayRetry(b, a):
 		p.reject(b, a, event.FailedNotRetriable)
 	default:
 		p.retry(n, req, b)
@@ -105,7 +105,7 @@ func (p *RawProducer) succeed(n *node, req *request, b *batch, a *answer) {
 }
 
 func (p *RawProducer) retry(n *node, req *request, b *batch) {
-	backoff := p.retryBackoff(b.attempts)
+	backoff := p.retryBackoff(int(b.attempts))
 	b.attempts++
 	b.requeued, b.backoffUntil, b.newLeader = p.now, p.after(backoff), false
 	p.requeue(b)
@@ -143,7 +143,7 @@ func (p *RawProducer) reject(b *batch, a *answer, why Reason) {
 		out.culprits[bad.RelativeOffset] = err
 	}
 	// A batch that ran out of retries may have been written, so its sequence is left alone.
-	p.fail(b, out, why, b.attempts < int(p.cfg.Retries))
+	p.fail(b, out, why, b.attempts < p.cfg.Retries)
 }
 
 // expire fails the batches that have reached delivery.timeout.ms, wherever they are.

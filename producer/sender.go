@@ -80,8 +80,10 @@ func (p *RawProducer) RunSender(now time.Duration) (done *Completion, next time.
 	p.now = now
 	s := &p.sender
 	for {
-		if c := p.nextCompletion(); c != nil {
-			return c, now
+		if s.completion.batch != nil || s.finished.Len() > 0 {
+			if c := p.nextCompletion(); c != nil {
+				return c, now
+			}
 		}
 		switch s.phase {
 		case polling:
@@ -164,7 +166,7 @@ func (p *RawProducer) serveBatches() {
 	}
 	pending := p.acc.pendingNodes[:0]
 	for _, n := range p.acc.pendingNodes {
-		if n.offers.pending = len(n.offers.heap) > 0; n.offers.pending {
+		if n.offers.pending = n.offers.count > 0; n.offers.pending {
 			pending = append(pending, n)
 		}
 	}
@@ -187,8 +189,9 @@ func (p *RawProducer) serveBatches() {
 func (p *RawProducer) serveNode(n *node) {
 	s := &p.sender
 	if !p.hasReadyBatch(p.now, n) {
-		_, why := p.verdict(p.now, n.offers.heap[0])
-		s.sleep.atLatest(n.offers.heap[0].readyAt, why.Reason)
+		first := n.offers.earliest()
+		_, why := p.verdict(p.now, first)
+		s.sleep.atLatest(first.readyAt, why.Reason)
 		return
 	}
 	if !n.everReady {
@@ -207,7 +210,7 @@ func (p *RawProducer) serveNode(n *node) {
 	}
 	// Java spins here. Nothing changes before the network or another batch's timer says so.
 	s.sleep.lookEvery(0)
-	for _, pt := range n.offers.heap {
+	for pt := range n.offers.all {
 		if ready, why := p.verdict(p.now, pt); !ready {
 			s.sleep.atLatest(pt.readyAt, why.Reason)
 		}

@@ -187,15 +187,15 @@ func checkIndexes(t *rapid.T, p *RawProducer) {
 				continue
 			}
 			should := pt.queue.Len() > 0 && !pt.muted
-			if marked := n.offers.next(pt.slot) == pt.slot; n.offers.led[pt.slot] != pt || marked != should {
+			if marked := n.offers.next(int(pt.slot)) == int(pt.slot); n.offers.led[pt.slot] != pt || marked != should {
 				t.Fatalf("%s: marked %v, should be %v", pt, marked, should)
 			}
 			if should {
 				offered, earliest = offered+1, min(earliest, p.readyAt(pt.queue.front()))
 			}
 		}
-		if h := n.offers.heap; len(h) != offered || (offered > 0 && h[0].readyAt != earliest) || n.inFlight.Len() > p.cfg.MaxInFlight {
-			t.Fatalf("node %d: %d in its heap, %d offered, %d in flight", n.id, len(h), offered, n.inFlight.Len())
+		if o := &n.offers; o.count != offered || (offered > 0 && o.earliest().readyAt != earliest) || n.inFlight.Len() > p.cfg.MaxInFlight {
+			t.Fatalf("node %d: %d in its heap, %d offered, %d in flight", n.id, o.count, offered, n.inFlight.Len())
 		}
 	}
 }

@@ -16,10 +16,6 @@ type producerID struct {
 
 var noProducerID = producerID{-1, -1}
 
-func (b *batch) producerID() producerID {
-	return producerID{b.header.ProducerID, b.header.ProducerEpoch}
-}
-
 // sequences is an idempotent producer's bookkeeping for one partition.
 type sequences struct {
 	owner      producerID // under which the partition is numbered; it may lag behind the producer's
@@ -42,7 +38,7 @@ func noSequences() sequences { return sequences{owner: noProducerID, lastOffset:
 func sequenceBefore(a, b int32) bool { return a != b && (b-a)&math.MaxInt32 < 1<<30 }
 
 func (b *batch) precedes(other *batch) bool {
-	return b.hasSequence() && sequenceBefore(b.header.BaseSequence, other.header.BaseSequence)
+	return b.hasSequence() && sequenceBefore(b.sequence, other.sequence)
 }
 
 // sequenceHold says why idempotence keeps a head batch from being drained, or is zero.
@@ -100,7 +96,7 @@ func (p *RawProducer) moveSequence(b *batch, sequence int32) {
 // acknowledge also counts the late answer for a batch that has expired meanwhile.
 func (s *sequences) acknowledge(b *batch, baseOffset int64) {
 	s.unfinished.remove(b)
-	if after := wire.AddSequence(b.lastSequence(), 1); b.producerID() == s.owner && sequenceBefore(s.nextToAck, after) {
+	if after := wire.AddSequence(b.lastSequence(), 1); b.producer == s.owner && sequenceBefore(s.nextToAck, after) {
 		s.nextToAck = after
 	}
 	if baseOffset >= 0 {
@@ -126,7 +122,7 @@ func isSequenceError(code wire.ErrorCode) bool {
 
 // disowned reports whether a client that cannot bump its epoch has given up the batch's producer id.
 func (p *RawProducer) disowned(b *batch) bool {
-	return !p.preset.bumpsEpoch && b.hasSequence() && b.producerID() != p.txn.producer
+	return !p.preset.bumpsEpoch && b.hasSequence() && b.producer != p.txn.producer
 }
 
 // mayRetry decides whether an error allows another attempt, and orders the epoch bump that it may need.
@@ -151,7 +147,7 @@ func (p *RawProducer) mayRetry(b *batch, a *answer) bool {
 		}
 		return true
 	}
-	if !pt.unresolved && (b.renumbered || b.header.BaseSequence != pt.nextToAck) {
+	if !pt.unresolved && (b.renumbered || b.sequence != pt.nextToAck) {
 		return true // an earlier batch is to blame
 	}
 	switch {
@@ -159,7 +155,7 @@ func (p *RawProducer) mayRetry(b *batch, a *answer) bool {
 		return false
 	case !pt.unresolved:
 		p.requestBump(pt, event.BumpBrokerLostState)
-	case b.header.BaseSequence == pt.afterDoubt:
+	case b.sequence == pt.afterDoubt:
 		p.requestBump(pt, event.BumpSequenceGap)
 	}
 	return true
@@ -179,7 +175,7 @@ func (p *RawProducer) mendSequence(b *batch, err *Error, unwritten bool) {
 		pt.next = wire.AddSequence(pt.next, -count)
 		for i := range pt.unfinished.Len() {
 			if later := pt.unfinished.at(i); b.precedes(later) {
-				p.moveSequence(later, wire.AddSequence(later.header.BaseSequence, -count))
+				p.moveSequence(later, wire.AddSequence(later.sequence, -count))
 			}
 		}
 	}

@@ -33,28 +33,27 @@ type topic struct {
 }
 
 // partition is one partition's queue and the producer's beliefs about it.
+// What every send looks at comes first.
 type partition struct {
-	topic *topic
+	last  *batch // of the queue
+	queue deque[*batch]
 	index int32
 
-	leader      *node // nil if none is known
 	leaderEpoch int32 // the highest seen; -1 if none
-
-	queue    deque[*batch]
-	last     *batch // of the queue, which every send looks at
-	inFlight int
-	muted    bool
-	used     bool
+	leader      *node // nil if none is known
+	topic       *topic
+	answering   *batch // in the response being handled
 
 	readiness
-	sequences
+
+	inFlight    int32
+	muted, used bool
 
 	// What the adaptive partitioner last saw.
-	changed   bool
-	seenQueue int
-	seenSlot  int
+	changed             bool
+	seenQueue, seenSlot int
 
-	answering *batch // in the response being handled
+	sequences
 }
 
 func newPartition(t *topic, index int32) *partition {

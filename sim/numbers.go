@@ -78,6 +78,18 @@ type decimal struct {
 // numberText is digits and then a space. Its fixed size makes it quick to copy.
 type numberText [16]byte
 
+// drawnKey writes a key such as key-17 at the end of the text. strconv would copy it twice.
+func (t *numberText) drawnKey(n uint32) []byte {
+	at := len(t)
+	for more := true; more; more = n > 0 {
+		at--
+		t[at], n = '0'+byte(n%10), n/10
+	}
+	key := t[at-4:]
+	*(*[4]byte)(key) = [4]byte{'k', 'e', 'y', '-'}
+	return key
+}
+
 var decimalZero = decimal{numberText{'0', ' '}, 1}
 
 func (d *decimal) increment() {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"time"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -36,6 +35,7 @@ type sending struct {
 	digits            int
 	letters           []byte // the rest of the value
 	filler            filler
+	key               numberText
 	zipf              *rand.Zipf
 	keyTurn           int
 	headerBytes       int
@@ -274,19 +274,18 @@ func (s *sending) shapeValue(digits int) {
 }
 
 func (s *sending) composeKey(number *decimal) {
-	key := s.record.Key[:0]
 	switch keys := &s.step.Keys; {
 	case keys.Number:
-		key = append(key, number.text[:number.digits]...)
+		s.key = number.text
+		s.record.Key = s.key[:number.digits]
 	case len(keys.List) > 0:
-		key = append(key, keys.List[s.keyTurn]...)
+		s.record.Key = append(s.record.Key[:0], keys.List[s.keyTurn]...)
 		s.keyTurn = (s.keyTurn + 1) % len(keys.List)
 	case keys.Uniform > 0:
-		key = strconv.AppendUint(append(key, "key-"...), s.thread.random.Uint64()%uint64(keys.Uniform), 10)
+		s.record.Key = s.key.drawnKey(uint32(s.thread.random.Uint64() % uint64(keys.Uniform)))
 	default:
-		key = strconv.AppendUint(append(key, "key-"...), s.zipf.Uint64(), 10)
+		s.record.Key = s.key.drawnKey(uint32(s.zipf.Uint64()))
 	}
-	s.record.Key = key
 }
 
 // pace says when the records of a step with a rate are due.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/twmb/franz-go/pkg/kbin"
@@ -29,14 +30,14 @@ func readPlainProduceResponse(body []byte, into *kmsg.ProduceResponse) bool {
 		}
 		t.Partitions, t.UnknownTags = resize(t.Partitions, r.CompactArrayLen()), kmsg.Tags{}
 		for j := range t.Partitions {
-			p := &t.Partitions[j]
-			*p = kmsg.ProduceResponseTopicPartition{}
-			p.Default()
-			p.Partition, p.ErrorCode = r.Int32(), r.Int16()
-			p.BaseOffset, p.LogAppendTime, p.LogStartOffset = r.Int64(), r.Int64(), r.Int64()
-			if string(r.Span(3)) != "\x01\x00\x00" { // no bad records, a null message, no tags
+			b, be, p := r.Span(33), binary.BigEndian, &t.Partitions[j]
+			if len(b) != 33 || string(b[30:]) != "\x01\x00\x00" { // no bad records, a null message, no tags
 				return false
 			}
+			*p = kmsg.ProduceResponseTopicPartition{}
+			p.Default()
+			p.Partition, p.ErrorCode = int32(be.Uint32(b)), int16(be.Uint16(b[4:]))
+			p.BaseOffset, p.LogAppendTime, p.LogStartOffset = int64(be.Uint64(b[6:])), int64(be.Uint64(b[14:])), int64(be.Uint64(b[22:]))
 		}
 		if r.Uvarint() != 0 || !r.Ok() {
 			return false
