@@ -59,7 +59,7 @@ type block struct {
 	entries []byte // nil while it is open
 }
 
-const blockEntries = 128
+const blockEntries = 64
 
 // cursor is a place between two entries, with all that the next one is coded against.
 type cursor struct {

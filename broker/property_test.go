@@ -25,7 +25,7 @@ func TestTheLedgerGivesBackWhatWentIn(t *testing.T) {
 		)
 		for epoch := range int32(rapid.IntRange(1, 4).Draw(t, "epochs")) {
 			s = newSegment(epoch, l.end, l.size)
-			for range rapid.IntRange(1, 3*indexStride).Draw(t, "batches") {
+			for range rapid.IntRange(1, 3*blockEntries).Draw(t, "batches") {
 				now += time.Duration(rapid.IntRange(0, 1e7).Draw(t, "wait")) * time.Microsecond
 				b := Batch{
 					Offset: l.end, LeaderEpoch: epoch, AppendedAt: now, Bytes: rapid.Int32Range(61, 1<<20).Draw(t, "bytes"),
