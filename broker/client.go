@@ -114,7 +114,9 @@ func (c *Client) close(why event.Reason, detail string) {
 
 func (c *Client) depart() {
 	c.wait.release()
-	c.broker.clients = slices.DeleteFunc(c.broker.clients, func(other *Client) bool { return other == c })
+	if i := slices.Index(c.broker.clients, c); i >= 0 {
+		c.broker.clients = slices.Delete(c.broker.clients, i, i+1)
+	}
 }
 
 func (c *Client) begin(doing event.Reason) {

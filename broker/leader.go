@@ -1,10 +1,10 @@
 package broker
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/event"
+	"github.com/kafkasim/kafkasim/internal/fifo"
 	"github.com/kafkasim/kafkasim/internal/timing"
 	"github.com/kafkasim/kafkasim/internal/wire"
 )
@@ -12,10 +12,10 @@ import (
 // leadership is what a replica keeps while it leads, as Kafka's Partition does.
 type leadership struct {
 	followers []*follower
-	purgatory []waiting // by end
-	segment   *segment  // made by the epoch's first append
-	watched   bool      // it is in broker.lagging
-	readers   []*Client // whose Fetch waits for the high watermark
+	purgatory fifo.Queue[waiting] // by end
+	segment   *segment            // made by the epoch's first append
+	watched   bool                // it is in broker.lagging
+	readers   []*Client           // whose Fetch waits for the high watermark
 	replica   *replica
 
 	// Where the two lists start out, so that they usually come from memory with the rest.
@@ -54,7 +54,7 @@ const longAgo = -timing.Never / 2
 func (r *replica) takeLead() {
 	if r.lead == nil {
 		r.lead = &leadership{replica: r}
-		r.lead.purgatory = r.lead.fewWaiting[:0]
+		r.lead.purgatory = fifo.On(r.lead.fewWaiting[:])
 	}
 	l := r.lead
 	r.partition.led = r
@@ -88,8 +88,8 @@ func (r *replica) resign() {
 	if !r.partition.topic.exists(r.broker.version) {
 		code = wire.UnknownTopicOrPartition
 	}
-	for _, w := range l.purgatory {
-		w.waiter.decided(code, 0)
+	for l.purgatory.Len() > 0 {
+		l.purgatory.Pop().waiter.decided(code, 0)
 	}
 }
 
@@ -197,12 +197,11 @@ type waiting struct {
 // await decides w once the high watermark reaches end, which may be at once.
 func (r *replica) await(end int64, w waiter) {
 	l := r.lead
-	i := len(l.purgatory)
-	l.purgatory = append(l.purgatory, waiting{})
-	for ; i > 0 && l.purgatory[i-1].end > end; i-- { // only a recognised duplicate jumps the queue
-		l.purgatory[i] = l.purgatory[i-1]
+	place := l.purgatory.Add()
+	for i := l.purgatory.Len() - 2; i >= 0 && l.purgatory.At(i).end > end; i-- { // only a recognised duplicate jumps the queue
+		*place, place = *l.purgatory.At(i), l.purgatory.At(i)
 	}
-	l.purgatory[i] = waiting{end, w}
+	place.end, place.waiter = end, w
 	if end <= r.highWatermark {
 		l.release(0)
 	}
@@ -210,21 +209,20 @@ func (r *replica) await(end int64, w waiter) {
 
 // withdraw takes a write that has timed out from purgatory.
 func (r *replica) withdraw(w waiter) {
-	if l := r.lead; l != nil {
-		l.purgatory = slices.DeleteFunc(l.purgatory, func(other waiting) bool { return other.waiter == w })
+	for i := 0; r.lead != nil && i < r.lead.purgatory.Len(); i++ {
+		if r.lead.purgatory.At(i).waiter == w {
+			r.lead.purgatory.Remove(i)
+			return
+		}
 	}
 }
 
 // release decides the writes that the high watermark has passed. A waiter may append again.
 func (l *leadership) release(by int32) {
 	r := l.replica
-	for len(l.purgatory) > 0 && l.purgatory[0].end <= r.highWatermark {
-		w := l.purgatory[0].waiter
-		if l.purgatory[0].waiter = nil; len(l.purgatory) == 1 {
-			l.purgatory = l.purgatory[:0] // keeps its memory in the usual case
-		} else {
-			l.purgatory = l.purgatory[1:]
-		}
+	for l.purgatory.Len() > 0 && l.purgatory.At(0).end <= r.highWatermark {
+		w := l.purgatory.At(0).waiter
+		l.purgatory.Drop()
 		code := wire.NoError
 		if r.belowMinISR() {
 			code = wire.NotEnoughReplicasAfterAppend

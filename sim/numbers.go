@@ -80,11 +80,11 @@ type numberText [16]byte
 
 // drawnKey writes a key such as key-17 at the end of the text. strconv would copy it twice.
 func (t *numberText) drawnKey(n uint32) []byte {
-	at := len(t)
-	for more := true; more; more = n > 0 {
-		at--
+	at := len(t) - 1
+	for ; n >= 10; at-- {
 		t[at], n = '0'+byte(n%10), n/10
 	}
+	t[at] = '0' + byte(n)
 	key := t[at-4:]
 	*(*[4]byte)(key) = [4]byte{'k', 'e', 'y', '-'}
 	return key

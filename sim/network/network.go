@@ -121,8 +121,11 @@ func (n *Network) transmit(p *path, size int, urgent bool) time.Duration {
 	return timing.Add(done-done%clock.Tick, p.delay())
 }
 
-// maxSpareFrames bounds the recycled frames of one size.
-const maxSpareFrames = 256
+// The recycled frames of one size are kept up to both of these bounds.
+const (
+	maxSpareFrames = 256
+	maxSpareBytes  = 4 << 20
+)
 
 // Buffer returns an empty slice with room for size bytes, a recycled one if possible.
 func (n *Network) Buffer(size int) []byte {
@@ -137,7 +140,7 @@ func (n *Network) Buffer(size int) []byte {
 
 // Recycle takes back a frame that nobody refers to any more.
 func (n *Network) Recycle(frame []byte) {
-	if class := bits.Len(uint(cap(frame))) - 1; class >= 0 && len(n.free[class]) < maxSpareFrames {
+	if class := bits.Len(uint(cap(frame))) - 1; class >= 0 && len(n.free[class]) < max(maxSpareFrames, maxSpareBytes>>class) {
 		n.free[class] = append(n.free[class], frame[:0])
 	}
 }
