@@ -23,8 +23,7 @@ func refused(code wire.ErrorCode, why event.Reason) verdict { return verdict{cod
 func (p *producePart) inspect() verdict {
 	c := p.client
 	b := c.broker
-	var err error
-	p.header, err = wire.ParseBatchHeader(p.records)
+	err := p.header.Parse(p.records)
 	if p.partition = b.cluster.metadata.partition(p.topic, p.index, b.version); c.injected != wire.NoError {
 		return verdict{code: c.injected}
 	}
@@ -94,8 +93,7 @@ func (p *producePart) append() (*replica, verdict) {
 	return r, verdict{}
 }
 
-// readRecords walks the records once, checking each and leaving its number in the cluster's scratch
-// space. It returns them uncompressed.
+// readRecords checks each record and notes its number. It returns them uncompressed.
 func (p *producePart) readRecords(r *replica) ([]byte, verdict) {
 	c, h, config := r.broker.cluster, &p.header, r.config
 	body := p.records[wire.BatchHeaderSize:]
@@ -106,31 +104,37 @@ func (p *producePart) readRecords(r *replica) ([]byte, verdict) {
 		}
 		c.scratch.records = body
 	}
-	choosy := config.Compact || !config.LogAppendTime && min(config.TimestampBeforeMax, config.TimestampAfterMax) != timing.Never
-	var (
-		v       verdict
-		record  wire.Record
-		count   int32
-		reader  = wire.NewRecordReader(body)
-		number  = c.number
-		numbers = c.scratch.numbers[:0]
-	)
-	for ; reader.Next(&record) && record.OffsetDelta == count; count++ {
-		if number != nil {
-			numbers = append(numbers, number(record.Key, record.Value))
-		}
-		if choosy {
+	count, wellFormed := c.walk(body)
+	if len(c.scratch.numbers) > 0 {
+		p.firstNumber = c.scratch.numbers[0]
+	}
+	if !wellFormed || count != h.Count {
+		return nil, refused(wire.InvalidRecord, event.BadBatch)
+	}
+	var v verdict
+	if config.Compact || !config.LogAppendTime && min(config.TimestampBeforeMax, config.TimestampAfterMax) != timing.Never {
+		var record wire.Record
+		for reader := wire.NewRecordReader(body); reader.Next(&record); {
 			v = p.checkRecord(r, &record, v)
 		}
 	}
-	if c.scratch.numbers = numbers; len(numbers) > 0 {
-		p.firstNumber = numbers[0]
-	}
-	if reader.Err() != nil || count != h.Count || record.OffsetDelta != h.LastOffsetDelta {
-		p.badRecords = nil
-		return nil, refused(wire.InvalidRecord, event.BadBatch)
-	}
 	return body, v
+}
+
+// walk counts records that are well formed and in order, and leaves their numbers in the scratch space.
+func (c *Cluster) walk(body []byte) (count int32, wellFormed bool) {
+	var record wire.Record
+	reader, numbers := wire.NewRecordReader(body), &c.scratch.numbers
+	for *numbers = (*numbers)[:0]; reader.Next(&record); count++ {
+		if record.OffsetDelta != count {
+			return count, false
+		}
+		if c.number != nil {
+			number := c.number(record.Key, record.Value)
+			*numbers = append(*numbers, number)
+		}
+	}
+	return count, reader.Err() == nil
 }
 
 // checkRecord notes a record that the topic does not take, and returns the batch's verdict so far.
@@ -156,13 +160,20 @@ func (p *producePart) checkRecord(r *replica, record *wire.Record, v verdict) ve
 // stored returns the batch as the log will hold it: as it came, unless the topic has its own codec
 // or its own clock.
 func (p *producePart) stored(r *replica, body []byte) []byte {
-	config, h := r.config, p.header
-	recompress := config.Recompress && config.Codec != h.Codec
-	if !recompress && !config.LogAppendTime {
-		return p.records
+	if p.recompressed(r.config) || r.config.LogAppendTime {
+		return p.rewritten(r, body)
 	}
+	return p.records
+}
+
+func (p *producePart) recompressed(config *TopicConfig) bool {
+	return config.Recompress && config.Codec != p.header.Codec
+}
+
+func (p *producePart) rewritten(r *replica, body []byte) []byte {
+	config, h := r.config, p.header
 	var batch []byte
-	if recompress {
+	if p.recompressed(config) {
 		h.Codec = config.Codec
 		batch = wire.Compress(make([]byte, wire.BatchHeaderSize), body, h.Codec, h.Codec.DefaultLevel())
 	} else {
@@ -199,10 +210,9 @@ func (p *producePart) checkProducer(r *replica) verdict {
 
 func (p *producePart) write(r *replica, stored []byte) {
 	c, h := r.broker.cluster, &p.header
-	batch := Batch{
-		Count: h.Count, Bytes: int32(len(stored)), Numbers: c.scratch.numbers,
-		ProducerID: h.ProducerID, ProducerEpoch: h.ProducerEpoch, Sequence: h.BaseSequence, Transactional: h.Transactional,
-	}
+	var batch Batch
+	batch.Count, batch.Bytes, batch.Numbers, batch.Transactional = h.Count, int32(len(stored)), c.scratch.numbers, h.Transactional
+	batch.ProducerID, batch.ProducerEpoch, batch.Sequence = h.ProducerID, h.ProducerEpoch, h.BaseSequence
 	var payload []byte
 	if c.window.enabled() {
 		payload = bytes.Clone(stored)

@@ -1,6 +1,10 @@
 package broker
 
-import "github.com/twmb/franz-go/pkg/kbin"
+import (
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kbin"
+)
 
 // fieldReader reads the fields whose coding changed with flexible versions (KIP-482). What it
 // returns points into the source, and is nil for null.
@@ -38,6 +42,10 @@ func (r *fieldReader) skipTags() {
 	if !r.flexible {
 		return
 	}
+	if len(r.Src) > 0 && r.Src[0] == 0 { // as nearly always
+		r.Src = r.Src[1:]
+		return
+	}
 	for tags := r.Uvarint(); tags > 0 && r.Ok(); tags-- {
 		r.Uvarint()
 		r.Span(int(r.Uvarint()))
@@ -48,6 +56,11 @@ func (r *fieldReader) skipTags() {
 // there is much quicker than copying one.
 func extend[T any](items *[]T) *T {
 	var zero T
-	*items = append(*items, zero)
-	return &(*items)[len(*items)-1]
+	n := len(*items)
+	if n == cap(*items) {
+		*items = slices.Grow(*items, 1)
+	}
+	*items = (*items)[:n+1]
+	(*items)[n] = zero
+	return &(*items)[n]
 }

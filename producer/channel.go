@@ -1,5 +1,7 @@
 package producer
 
+import "slices"
+
 // Channel is the producer's end of one connection. A [Transport] reports to it, under whatever
 // lock guards the producer; the reports wait until the sender next returns from its poll.
 type Channel struct {
@@ -40,7 +42,7 @@ func (c *Channel) current() bool { return c.node.channel == c }
 
 func (c *Channel) report(kind reportKind, frame []byte, err error) {
 	if net := &c.p.net; c.current() {
-		net.reports = append(net.reports, report{})
+		net.reports = slices.Grow(net.reports, 1)[:len(net.reports)+1]
 		r := &net.reports[len(net.reports)-1]
 		r.channel, r.kind, r.err = c, kind, err
 		r.start, r.end = len(net.inbox), len(net.inbox)+len(frame)

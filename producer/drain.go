@@ -2,6 +2,7 @@ package producer
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -29,7 +30,7 @@ round:
 		for i := o.next(span[0]); i < span[1]; i = o.next(i + 1) {
 			pt := o.led[i]
 			ready, why := p.verdict(p.now, pt)
-			if why.Reason == event.HeldBackoff {
+			if why == event.HeldBackoff {
 				continue
 			}
 			b := pt.queue.front()
@@ -41,11 +42,11 @@ round:
 				break round
 			}
 			if !ready {
-				why.Reason = event.ReadyRideAlong
+				why = event.ReadyRideAlong
 			} else if cause == 0 {
-				cause = why.Reason
+				cause = why
 			}
-			p.take(n, req, b, why.Reason)
+			p.take(n, req, b, why)
 			bytes += b.size
 		}
 	}
@@ -109,7 +110,7 @@ func (p *RawProducer) sendProduce(n *node, req *request, bytes int) {
 			bytes += len(t.name) + 8
 		}
 		entry := &topics[t.requestSlot-1]
-		entry.Partitions = append(entry.Partitions, kmsg.ProduceRequestTopicPartition{})
+		entry.Partitions = slices.Grow(entry.Partitions, 1)[:len(entry.Partitions)+1]
 		part := &entry.Partitions[len(entry.Partitions)-1]
 		part.Partition, part.Records = b.partition.index, b.bytes()
 		bytes += 10

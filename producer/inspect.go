@@ -174,8 +174,11 @@ func (p *RawProducer) batchWait(now time.Duration, b *batch) Wait {
 		return Wait{Reason: event.HeldMuted}
 	}
 	ready, why := p.verdict(now, pt)
-	if !ready {
-		return why
+	switch {
+	case why == event.HeldBackoff:
+		return timedWait(why, b.requeued, pt.readyAt)
+	case !ready:
+		return timedWait(why, b.created, pt.readyAt)
 	}
 	if hold := p.senderHold(); hold.Reason != 0 {
 		return hold
@@ -189,7 +192,7 @@ func (p *RawProducer) batchWait(now time.Duration, b *batch) Wait {
 	if p.drainStopsAtOnce(now, pt.leader) {
 		return Wait{Reason: event.HeldBehindPartition}
 	}
-	return why
+	return Wait{Reason: why}
 }
 
 // senderHold is why the sender drains nothing at all just now.
@@ -213,7 +216,7 @@ func (p *RawProducer) drainStopsAtOnce(now time.Duration, n *node) bool {
 		return false
 	}
 	_, why := p.verdict(now, first)
-	return why.Reason != event.HeldBackoff && p.sequenceHold(first.queue.front()) != 0
+	return why != event.HeldBackoff && p.sequenceHold(first.queue.front()) != 0
 }
 
 // findBatch remembers its answer, because a watcher asks about one batch again and again.

@@ -215,27 +215,25 @@ func (p *RawProducer) hurry() Reason {
 }
 
 // verdict says whether an offered partition makes its leader ready, and why or why not.
-func (p *RawProducer) verdict(now time.Duration, pt *partition) (ready bool, why Wait) {
+func (p *RawProducer) verdict(now time.Duration, pt *partition) (ready bool, why Reason) {
 	head := pt.queue.front()
 	switch {
 	case now < pt.readyAt && !pt.fresh:
-		return false, timedWait(event.HeldBackoff, head.requeued, pt.readyAt)
+		return false, event.HeldBackoff
 	case now < pt.readyAt && p.hurry() == 0:
-		return false, timedWait(event.HeldLinger, head.created, pt.readyAt)
+		return false, event.HeldLinger
 	case now < pt.readyAt:
-		why.Reason = p.hurry()
+		return true, p.hurry()
 	case head.newLeader:
-		why.Reason = event.ReadyNewLeader
+		return true, event.ReadyNewLeader
 	case !pt.fresh:
-		why.Reason = event.ReadyBackoffOver
+		return true, event.ReadyBackoffOver
 	case head.full() || pt.queue.Len() > 1:
-		why.Reason = event.ReadyFull
+		return true, event.ReadyFull
 	case p.cfg.Linger == 0:
-		why.Reason = event.ReadyNoLinger
-	default:
-		why.Reason = event.ReadyLingerOver
+		return true, event.ReadyNoLinger
 	}
-	return true, why
+	return true, event.ReadyLingerOver
 }
 
 // hasReadyBatch reports whether any partition makes the node ready.

@@ -191,7 +191,7 @@ func (p *RawProducer) serveNode(n *node) {
 	if !p.hasReadyBatch(p.now, n) {
 		first := n.offers.earliest()
 		_, why := p.verdict(p.now, first)
-		s.sleep.atLatest(first.readyAt, why.Reason)
+		s.sleep.atLatest(first.readyAt, why)
 		return
 	}
 	if !n.everReady {
@@ -212,7 +212,7 @@ func (p *RawProducer) serveNode(n *node) {
 	s.sleep.lookEvery(0)
 	for pt := range n.offers.all {
 		if ready, why := p.verdict(p.now, pt); !ready {
-			s.sleep.atLatest(pt.readyAt, why.Reason)
+			s.sleep.atLatest(pt.readyAt, why)
 		}
 	}
 }

@@ -120,33 +120,38 @@ func PlaceBatch(batch []byte, baseOffset int64, leaderEpoch int32) {
 
 // ParseBatchHeader decodes the header at the start of b. It needs no more than
 // the header, so a caller that wants the records compares Size with len(b).
-func ParseBatchHeader(b []byte) (BatchHeader, error) {
+func ParseBatchHeader(b []byte) (h BatchHeader, err error) {
+	err = h.Parse(b)
+	return h, err
+}
+
+// Parse is ParseBatchHeader in place, which spares a broker a copy for each batch. After an error h is as it was.
+func (h *BatchHeader) Parse(b []byte) error {
 	if len(b) > atMagic && b[atMagic] != Magic {
-		return BatchHeader{}, fmt.Errorf("%w: its magic byte is %d", ErrMagic, b[atMagic])
+		return fmt.Errorf("%w: its magic byte is %d", ErrMagic, b[atMagic])
 	}
 	be := binary.BigEndian
 	if len(b) < BatchHeaderSize || int32(be.Uint32(b[atLength:])) < BatchHeaderSize-atLeaderEpoch {
-		return BatchHeader{}, ErrTruncatedBatch
+		return ErrTruncatedBatch
 	}
 	attributes := be.Uint16(b[atAttributes:])
-	return BatchHeader{
-		BaseOffset:      int64(be.Uint64(b[atBaseOffset:])),
-		Length:          int32(be.Uint32(b[atLength:])),
-		LeaderEpoch:     int32(be.Uint32(b[atLeaderEpoch:])),
-		Magic:           Magic,
-		CRC:             be.Uint32(b[atCRC:]),
-		Codec:           Codec(attributes & codecMask),
-		LogAppendTime:   attributes&logAppendTimeBit != 0,
-		Transactional:   attributes&transactionalBit != 0,
-		Control:         attributes&controlBit != 0,
-		LastOffsetDelta: int32(be.Uint32(b[atLastOffsetDelta:])),
-		FirstTimestamp:  int64(be.Uint64(b[atFirstTimestamp:])),
-		MaxTimestamp:    int64(be.Uint64(b[atMaxTimestamp:])),
-		ProducerID:      int64(be.Uint64(b[atProducerID:])),
-		ProducerEpoch:   int16(be.Uint16(b[atProducerEpoch:])),
-		BaseSequence:    int32(be.Uint32(b[atBaseSequence:])),
-		Count:           int32(be.Uint32(b[atCount:])),
-	}, nil
+	h.BaseOffset = int64(be.Uint64(b[atBaseOffset:]))
+	h.Length = int32(be.Uint32(b[atLength:]))
+	h.LeaderEpoch = int32(be.Uint32(b[atLeaderEpoch:]))
+	h.Magic = Magic
+	h.CRC = be.Uint32(b[atCRC:])
+	h.Codec = Codec(attributes & codecMask)
+	h.LogAppendTime = attributes&logAppendTimeBit != 0
+	h.Transactional = attributes&transactionalBit != 0
+	h.Control = attributes&controlBit != 0
+	h.LastOffsetDelta = int32(be.Uint32(b[atLastOffsetDelta:]))
+	h.FirstTimestamp = int64(be.Uint64(b[atFirstTimestamp:]))
+	h.MaxTimestamp = int64(be.Uint64(b[atMaxTimestamp:]))
+	h.ProducerID = int64(be.Uint64(b[atProducerID:]))
+	h.ProducerEpoch = int16(be.Uint16(b[atProducerEpoch:]))
+	h.BaseSequence = int32(be.Uint32(b[atBaseSequence:]))
+	h.Count = int32(be.Uint32(b[atCount:]))
+	return nil
 }
 
 // ValidCRC reports whether batch, which is exactly one batch, matches its checksum.

@@ -178,6 +178,9 @@ func wholeFrame(frame []byte, atLeast int) bool {
 }
 
 func skipTags(b []byte) ([]byte, error) {
+	if len(b) > 0 && b[0] == 0 { // as nearly always
+		return b[1:], nil
+	}
 	count, n := binary.Uvarint(b)
 	for ; n > 0 && count > 0; count-- {
 		b = b[n:]

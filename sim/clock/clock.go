@@ -117,12 +117,13 @@ func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
 		c.heap.push(t)
 		return
 	}
-	c.line, t.slot = append(c.line, t), inLine
+	c.line = append(c.line, nil)
 	line, d := c.line, t.due
-	for i := len(line) - 1; i > 0 && line[i-1].before(d); i-- {
-		line[i-1], line[i] = t, line[i-1]
+	i := len(line) - 1
+	for ; i > 0 && line[i-1].before(d); i-- {
+		line[i] = line[i-1]
 	}
-	if len(line) > maxLine {
+	if line[i], t.slot = t, inLine; len(line) > maxLine {
 		c.spill()
 	}
 }

@@ -111,14 +111,14 @@ const packetSize = 1500
 // packet does not queue behind other flows' bulk data, as links share themselves out by packet.
 func (n *Network) transmit(p *path, size int, urgent bool) time.Duration {
 	now := n.clock.Now()
-	cost := time.Duration(int64(size) * 8 * int64(time.Second) / n.config.BitsPerSecond)
+	cost := time.Duration(uint64(size) * 8 * uint64(time.Second) / uint64(n.config.BitsPerSecond))
 	sent, received := timing.Add(max(now, p.from.sendFree), cost), timing.Add(max(now, p.to.receiveFree), cost)
 	p.from.sendFree, p.to.receiveFree = sent, received
 	done := max(sent, received)
 	if urgent {
 		done = now + cost
 	}
-	return timing.Add(done-done%clock.Tick, p.delay())
+	return timing.Add(done-time.Duration(uint64(done)%uint64(clock.Tick)), p.delay())
 }
 
 // The recycled frames of one size are kept up to both of these bounds.

@@ -140,7 +140,8 @@ func (st *stream) launch(kind packetKind, at time.Duration) {
 	} else {
 		st.net.clock.SetBy(&st.timer, at)
 	}
-	st.packets.Push(packet{kind, st.sent, at})
+	p := st.packets.Add()
+	p.kind, p.end, p.at = kind, st.sent, at
 }
 
 // finish ends the stream from the sender's side.
@@ -242,8 +243,8 @@ func (st *stream) acknowledge() {
 		return
 	}
 	at := timing.Add(st.net.clock.Now(), st.receiver.out.path.delay())
-	st.told = ack{max(at, st.told.at), st.received, st.consumed}
-	st.acks.Push(st.told)
+	told := ack{max(at, st.told.at), st.received, st.consumed}
+	st.told, *st.acks.Add() = told, told
 	if st.sent < st.written {
 		st.awaitAck()
 	}
