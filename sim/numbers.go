@@ -68,38 +68,3 @@ func binaryNumber(s producer.StandardSerializer, value []byte) (int64, bool) {
 	}
 	return 0, false
 }
-
-// decimal is a counter kept as text, which is cheaper than formatting each record's number.
-type decimal struct {
-	text   numberText
-	digits int
-}
-
-// numberText is digits and then a space. Its fixed size makes it quick to copy.
-type numberText [16]byte
-
-// drawnKey writes a key such as key-17 at the end of the text. strconv would copy it twice.
-func (t *numberText) drawnKey(n uint32) []byte {
-	at := len(t) - 1
-	for ; n >= 10; at-- {
-		t[at], n = '0'+byte(n%10), n/10
-	}
-	t[at] = '0' + byte(n)
-	key := t[at-4:]
-	*(*[4]byte)(key) = [4]byte{'k', 'e', 'y', '-'}
-	return key
-}
-
-var decimalZero = decimal{numberText{'0', ' '}, 1}
-
-func (d *decimal) increment() {
-	for i := d.digits - 1; i >= 0; i-- {
-		if d.text[i] != '9' {
-			d.text[i]++
-			return
-		}
-		d.text[i] = '0'
-	}
-	d.text[0], d.text[d.digits], d.text[d.digits+1] = '1', '0', ' '
-	d.digits++
-}

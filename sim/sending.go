@@ -2,13 +2,9 @@ package sim
 
 import (
 	"cmp"
-	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"time"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/fifo"
@@ -28,17 +24,7 @@ type sending struct {
 	end    time.Duration
 	pace   pace
 
-	record            producer.Record // reused: the producer has copied it when send() returns
-	size              Size
-	sizeVaries, keyed bool
-	number            *numberText // the start of the value, and of what lies behind a short one
-	digits            int
-	letters           []byte // the rest of the value
-	filler            filler
-	key               numberText
-	zipf              *rand.Zipf
-	keyTurn           int
-	headerBytes       int
+	composer
 
 	calledAt time.Duration
 	awaiting bool
@@ -57,35 +43,17 @@ type kept struct {
 	waiting  bool // for the outcome of its last attempt
 }
 
-// zipfExponent is as near to 1 as math/rand allows without losing precision.
-const zipfExponent = 1.0001
-
 func newSending(t *thread, step *Step) *sending {
 	a, now := t.app, t.now()
 	s := &sending{
 		thread: t, world: a.world, step: step,
-		left:   cmp.Or(step.Count, math.MaxInt64),
-		end:    timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
-		pace:   pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
-		record: producer.Record{Topic: step.Topic, Partition: step.Partition},
-		size:   step.Size.or(defaultValueSize),
-		filler: newFiller(step.Fill, a.config.Compression != wire.None || a.world.recompress, &t.random),
+		left: cmp.Or(step.Count, math.MaxInt64),
+		end:  timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
+		pace: pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
 	}
-	s.sizeVaries = !s.size.IsConstant()
-	if k := &step.Keys; k.Number || len(k.List) > 0 || k.Uniform > 0 || k.Zipf > 0 {
-		s.keyed, s.record.Key = true, make([]byte, 0, 16)
-	}
+	s.composer.init(step, &t.random, a.config.Compression != wire.None || a.world.recompress)
 	if a.rate > 0 && !t.obliged {
 		s.pace.rate = a.rate
-	}
-	if len(step.Headers) > 0 {
-		for _, key := range slices.Sorted(maps.Keys(step.Headers)) {
-			s.record.Headers = append(s.record.Headers, producer.Header{Key: key, Value: []byte(step.Headers[key])})
-			s.headerBytes += len(key) + len(step.Headers[key])
-		}
-	}
-	if n := step.Keys.Zipf; n > 0 {
-		s.zipf = rand.NewZipf(rand.New(&t.random), zipfExponent, 1, uint64(n-1))
 	}
 	return s
 }
@@ -121,42 +89,6 @@ func (s *sending) proceed() bool {
 
 func (s *sending) hasNext(now time.Duration) bool {
 	return s.failed.Len() == 0 && s.left > 0 && now < s.end && now >= s.pace.due
-}
-
-func (s *sending) mayBurst() bool {
-	t := s.thread
-	return s.pace.rate == 0 && !s.step.Sync && s.hasNext(t.now()) && t.app.producer.MayJoin(&t.call)
-}
-
-// burst sends a record now and after each gap, for as long as they only join open batches and
-// nothing else is due. Nobody can look in between, so the books and the clock catch up at the end.
-// It leaves the clock at the last record that it made, and reports whether that one is still to send.
-func (s *sending) burst(gap time.Duration) (unsent bool) {
-	t, w := s.thread, s.world
-	a, start, first := t.app, w.clock.Now(), w.book.Len()
-	now, last, number := start, min(w.clock.SkipLimit(gap), s.end-1), first
-	for {
-		s.compose(&w.nextNumber)
-		size := s.weight(&s.record)
-		if unsent = w.load.unweighed+size >= bytesPerLook || !a.producer.Join(now, &t.call, number); unsent {
-			break
-		}
-		a.carry(size)
-		w.nextNumber.increment()
-		number++
-		if s.left--; s.left == 0 || now+gap > last {
-			break
-		}
-		now += gap
-	}
-	w.book.SendEvery(a.index, start, gap, number-first)
-	w.clock.SkipSeveral(now, int((now-start)/gap))
-	t.last.Number = number - 1
-	return unsent
-}
-
-func (s *sending) weight(r *producer.Record) int {
-	return len(r.Key) + len(r.Value) + s.headerBytes + recordOverhead
 }
 
 // interlude is all but a new record: sending one again, ending the step, or waiting for the next.
@@ -245,75 +177,4 @@ func (s *sending) threw() {
 	if s.current != nil {
 		s.resolve(s.current, false)
 	}
-}
-
-// compose makes the key and the value of the record with the given number.
-func (s *sending) compose(number *decimal) {
-	if s.sizeVaries || number.digits != s.digits {
-		s.shapeValue(number.digits)
-	}
-	if *s.number = number.text; s.letters != nil && !s.filler.fillQuickly(s.letters) {
-		s.filler.fill(s.letters)
-	}
-	if s.keyed {
-		s.composeKey(number)
-	}
-}
-
-// shapeValue lays the next value out: its number, a space, and letters up to its size.
-func (s *sending) shapeValue(digits int) {
-	size := max(s.size.Draw(&s.thread.random), digits)
-	value := s.record.Value
-	if size > cap(value) {
-		value = make([]byte, max(size, len(s.number)))
-	}
-	s.record.Value, s.number, s.digits, s.letters = value[:size], (*numberText)(value[:cap(value)]), digits, nil
-	if digits < size {
-		s.letters = value[digits+1 : size]
-	}
-}
-
-func (s *sending) composeKey(number *decimal) {
-	switch keys := &s.step.Keys; {
-	case keys.Number:
-		s.key = number.text
-		s.record.Key = s.key[:number.digits]
-	case len(keys.List) > 0:
-		s.record.Key = append(s.record.Key[:0], keys.List[s.keyTurn]...)
-		s.keyTurn = (s.keyTurn + 1) % len(keys.List)
-	case keys.Uniform > 0:
-		s.record.Key = s.key.drawnKey(uint32(s.thread.random.Uint64() % uint64(keys.Uniform)))
-	default:
-		s.record.Key = s.key.drawnKey(uint32(s.zipf.Uint64()))
-	}
-}
-
-// pace says when the records of a step with a rate are due.
-type pace struct {
-	rate        float64
-	poisson     bool
-	start       time.Duration
-	elapsed     float64 // since start, in mean gaps
-	before, due time.Duration
-}
-
-func (p *pace) advance(random *rand.PCG) {
-	gap := 1.0
-	if p.poisson {
-		gap = distuv.Exponential{Rate: 1, Src: random}.Rand()
-	}
-	p.elapsed += gap
-	p.before, p.due = p.due, timing.Add(p.start, p.span(p.elapsed))
-}
-
-func (p *pace) span(gaps float64) time.Duration {
-	const ticksPerSecond = float64(time.Second / clock.Tick)
-	return time.Duration(math.Round(min(gaps*ticksPerSecond/p.rate, float64(2*MaxDuration/clock.Tick)))) * clock.Tick
-}
-
-// change goes on at another rate, and forgets any backlog.
-func (p *pace) change(rate float64, now time.Duration) {
-	p.rate, p.elapsed = rate, 0
-	p.start = max(now, timing.Add(p.before, p.span(1)))
-	p.due = p.start
 }

@@ -150,12 +150,49 @@ func TestLatenciesMatchASort(t *testing.T) {
 }
 
 func TestManyLatenciesAreRightToThreeDigits(t *testing.T) {
-	b := NewBook(1)
-	for i := range int64(100_000) {
-		b.Send(0, 0)
-		b.Ack(time.Duration(i+1)*time.Microsecond, i)
+	for _, count := range []int64{100_000, 2 * talliedFrom} {
+		b := NewBook(1)
+		b.SendEvery(0, 0, 0, count)
+		for i := range count {
+			b.Ack(time.Duration(i+1)*time.Microsecond, i)
+		}
+		l, _ := b.Latencies()
+		most := time.Duration(count) * time.Microsecond
+		if (l.P99-most*99/100).Abs() > most/1000 || (l.P50-most/2).Abs() > most/2000 ||
+			l.Min != time.Microsecond || l.Mean != most/2+time.Microsecond || l.Max != most {
+			t.Errorf("of %d: %+v", count, l)
+		}
 	}
-	if l, _ := b.Latencies(); (l.P99-99*time.Millisecond).Abs() > 99*time.Microsecond || l.Max != 100*time.Millisecond {
-		t.Errorf("%+v", l)
-	}
+}
+
+func TestBurstsAreBookedLikeSingleRecords(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		b := NewBook(3)
+		var want []Entry
+		var now time.Duration
+		for range rapid.IntRange(1, 6).Draw(t, "bursts") {
+			app, count := rapid.IntRange(0, 2).Draw(t, "app"), rapid.SampledFrom([]int64{1, 40, groupSize, chunkSize - 50}).Draw(t, "count")
+			gap := rapid.SampledFrom([]time.Duration{time.Microsecond, 2 * time.Minute}).Draw(t, "gap")
+			b.SendEvery(app, now, gap, count)
+			var numbers []int64
+			done := now + time.Duration(count)*gap
+			for ; now < done; now += gap {
+				numbers = append(numbers, int64(len(want)))
+				want = append(want, Entry{App: app, SentAt: now, Outcome: Acked, Latency: done - now})
+			}
+			b.Ack(done, numbers...)
+		}
+		var seen int64
+		for s := range b.stretches {
+			for range s.records {
+				if got := b.Entry(seen); got != want[seen] || s.app != got.App {
+					t.Fatalf("record %d of application %d is %+v, want %+v", seen, s.app, got, want[seen])
+				}
+				seen++
+			}
+		}
+		if seen != int64(len(want)) {
+			t.Fatalf("walked %d of %d records", seen, len(want))
+		}
+	})
 }

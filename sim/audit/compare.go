@@ -61,6 +61,8 @@ func (b *Book) Compare(logs []Log, atRest bool) *Findings {
 	return f
 }
 
+// markAcked is not inlined, so that its loop has the registers to itself.
+//
 //go:noinline
 func (s *stretch) markAcked(marks []Mark) {
 	marks = marks[:len(s.records)]
@@ -104,7 +106,7 @@ func (b *Book) readLog(f *Findings, index int, log Log, latest []latestAcked) {
 	f.Digest = digest
 }
 
-// mixNumbers is not inlined, so that its loop has the registers to itself.
+// mixNumbers is not inlined either.
 //
 //go:noinline
 func mixNumbers(digest uint64, numbers []int64) uint64 {
