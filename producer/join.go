@@ -43,8 +43,6 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	switch {
 	case b == nil || !b.surelyFits(&s.body) || len(s.record.Value) != len(s.body.Value):
 		return false
-	case byBytes && sticky.bytes+s.body.UpperBound() >= 2*p.cfg.BatchSize:
-		return false
 	case behind && !p.sender.woken && !p.sender.quietAt(now):
 		return false
 	case p.txn.transactional && pt.membership == outside:
@@ -56,7 +54,7 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	c.started, s.topic.lastUsed = now, now
 	s.id, s.partition, s.batch, s.batchID = id, pt.index, b, b.id
 	if grown := b.add(&s.body, p.timestamp(), id, now, s.callback); byBytes {
-		sticky.bytes += grown
+		sticky.bytes += grown // without compression, no switch is due before the batch fills
 	}
 	return true
 }

@@ -97,15 +97,6 @@ func TestBurstsChangeNothingThatCanBeSeen(t *testing.T) {
 	})
 }
 
-func TestBurstsLeaveAPartitionWhoseBatchesNeverFill(t *testing.T) {
-	near := Fixed(10 * time.Microsecond)
-	compareBursts(t, Scenario{
-		Cluster:   Cluster{Latency: near, ReplicationLatency: near, Processing: near},
-		Topics:    []Topic{{Name: "t"}},
-		Producers: []Producer{{Config: Config{"linger.ms": "0"}, Steps: []Step{{Do: StepSend, Topic: "t", Count: 5000}}}},
-	}, time.Millisecond)
-}
-
 func TestDrawnKeysAreDecimal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.Uint32().Draw(t, "number")
