@@ -11,18 +11,19 @@ import (
 // Call is one application thread's place in the producer: a call that would block in Java returns
 // false, and [RawProducer.Resume] takes it up where it stopped. A thread reuses its Call.
 type Call struct {
+	name    string
+	stage   stage
+	started time.Duration
+	err     error
+	send    sendState
+
 	// Wake asks for Resume soon. It must not call back into the producer.
 	Wake func()
 
-	name     string
-	stage    stage
-	started  time.Duration
 	wait     Wait
 	deadline time.Duration
-	err      error
 	set      *callSet // in which it waits
 
-	send  sendState
 	flush flushState
 	txn   *txnResult
 }

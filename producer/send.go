@@ -12,33 +12,32 @@ import (
 
 // sendState is how far a send has come.
 type sendState struct {
-	record      *Record
-	intercepted Record // the interceptors' output, to which record then points
-	id          int64
-	callback    Callback
-	topicName   string
-	topic       *topic
+	record    *Record
+	id        int64
+	callback  Callback
+	topicName string
+	topic     *topic
 
 	body      wire.RecordBody
 	timestamp int64
 	blockLeft time.Duration // of max.block.ms, which the waits for metadata and for memory share
 
-	metadataVersion int // that the send has already seen
-
 	partition int32
 	placement Reason
-	mayAsk    bool  // the partitioner again, should the record open a batch
-	wanted    int64 // bytes of the pool that a new batch needs
-	reserved  int64 // and those in hand
+	mayAsk    bool // the partitioner again, should the record open a batch
+	// Java looks at the transaction after the append. With checksFirst, a send that fails has queued nothing.
+	checksFirst bool
+	thrown      bool
+	failure     *Error
 
 	batch   *batch // that took the record
 	batchID int64
 
-	failure *Error
-	thrown  bool
+	reserved int64 // bytes of the pool that are in hand for a new batch
+	wanted   int64 // and those that it needs
 
-	// Java looks at the transaction after the append. With checksFirst, a send that fails has queued nothing.
-	checksFirst bool
+	metadataVersion int    // that the send has already seen
+	intercepted     Record // the interceptors' output, to which record then points
 }
 
 // Send is Java's send: it queues the record, or fails it. The id comes back in the record's

@@ -23,34 +23,35 @@ const (
 
 // application is a process with one producer, its sender thread, and the threads that call it.
 type application struct {
-	world     *World
-	index     int
+	world    *World
+	index    int
+	producer *producer.RawProducer
+	callback producer.Callback
+	caller   *thread // the one that is inside the producer now
+	largest  int     // of the records that it has sent, in bytes
+	maxBlock time.Duration
+	state    AppState
+	quitting bool // it has been told to give up its steps
+	resends  bool // so some records have callbacks of their own
+	closed   bool
+
+	sender           clock.Timer
+	completion       *producer.Completion // the batch whose callbacks are running
+	passes, progress int64                // since and at the last checkSpinning
+	lastTopic        *ackedByPartition
+
 	spec      *Producer
 	config    *producer.Config
 	transport transport
 	remote    RemoteTransport // in its place, to a real cluster
-	producer  *producer.RawProducer
-	random    rand.PCG // for the time of serializers and callbacks
-	state     AppState
+	random    rand.PCG        // for the time of serializers and callbacks
 
-	threads  []*thread // those that have not ended
-	main     *thread
-	started  int     // threads so far
-	caller   *thread // the one that is inside the producer now
-	rate     float64 // from set_rate
-	largest  int     // of the records that it has sent, in bytes
-	quitting bool    // it has been told to give up its steps
+	threads []*thread // those that have not ended
+	main    *thread
+	started int     // threads so far
+	rate    float64 // from set_rate
 
-	sender           clock.Timer
-	passes, progress int64                // since and at the last checkSpinning
-	completion       *producer.Completion // the batch whose callbacks are running
-	callback         producer.Callback
-	resends          bool // so some records have callbacks of their own
-	lastTopic        *ackedByPartition
-
-	closed     bool
 	endedAt    time.Duration // when close() returned, or the process died
-	maxBlock   time.Duration
 	callErrors map[string]int64
 }
 

@@ -30,6 +30,6 @@ func (s *sending) burst(gap time.Duration) (unsent bool) {
 	}
 	w.book.SendEvery(a.index, start, gap, number-first)
 	w.clock.SkipSeveral(now, int((now-start)/gap))
-	t.last.Number = number - 1
+	t.last = number - 1
 	return unsent
 }

@@ -130,7 +130,7 @@ func (a *application) view() AppView {
 
 func (t *thread) view() ThreadView {
 	call := t.call.View()
-	v := ThreadView{Name: t.name, State: t.state, Call: call, Since: t.since, Until: t.app.world.clock.When(&t.timer), Last: t.last}
+	v := ThreadView{Name: t.name, State: t.state, Call: call, Since: t.since, Until: t.app.world.clock.When(&t.timer), Last: SentRecord{Number: t.last}}
 	if t.step != nil {
 		v.Step = t.step.Do
 	}

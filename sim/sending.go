@@ -17,22 +17,21 @@ import (
 
 // sending is a send step in progress.
 type sending struct {
-	thread *thread
-	world  *World
-	step   *Step
-	left   int64
-	end    time.Duration
-	pace   pace
-
-	composer
-
+	thread   *thread
+	world    *World
+	step     *Step
+	left     int64
+	end      time.Duration
 	calledAt time.Duration
 	awaiting bool
+	pace     pace
 
 	// A step that resends lasts until each of its records is acked or given up.
+	failed  fifo.Queue[*kept]
 	current *kept
 	open    int
-	failed  fifo.Queue[*kept]
+
+	composer
 }
 
 // kept is a record that the application holds on to, so as to send it again.
@@ -121,7 +120,7 @@ func (s *sending) keep(number int64) *kept {
 func (s *sending) send(r *producer.Record, number int64, callback producer.Callback) bool {
 	t := s.thread
 	a, now := t.app, t.now()
-	s.calledAt, t.last.Number, a.caller = now, number, t
+	s.calledAt, t.last, a.caller = now, number, t
 	t.busy = time.Duration(uint(max(len(r.Value), 1)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
 	if a.carry(s.weight(r)); a.world.load.unweighed >= bytesPerLook {
@@ -173,7 +172,7 @@ func (s *sending) returned() (await bool) {
 
 func (s *sending) threw() {
 	t := s.thread
-	s.world.book.Fail(t.last.Number, t.now(), audit.Refused, producer.ExceptionName(t.call.Err()))
+	s.world.book.Fail(t.last, t.now(), audit.Refused, producer.ExceptionName(t.call.Err()))
 	if s.current != nil {
 		s.resolve(s.current, false)
 	}

@@ -15,28 +15,26 @@ import (
 // thread is an application thread: it works through its steps until something makes it wait.
 // Its methods that return a bool report whether it can go on at once.
 type thread struct {
-	app    *application
-	clock  *clock.Clock
-	name   string
-	index  int // in app.threads
-	timer  clock.Timer
-	random rand.PCG
-
-	parent   *thread
-	children int
-	obliged  bool // the timeline started it, so it does its step whatever the others are told
-
-	stack   []block
-	step    *Step
+	timer   clock.Timer
+	app     *application
+	clock   *clock.Clock
 	sending *sending
-	last    SentRecord
-
-	call   producer.Call
-	inCall bool
-	busy   time.Duration // what its call takes beyond callTime: a large value, or a callback
+	inCall  bool
+	obliged bool // the timeline started it, so it does its step whatever the others are told
 
 	state ThreadState
 	since time.Duration
+	busy  time.Duration // what its call takes beyond callTime: a large value, or a callback
+	last  int64         // the number of the record that it sent last, or -1
+	call  producer.Call
+
+	name     string
+	index    int // in app.threads
+	random   rand.PCG
+	parent   *thread
+	children int
+	stack    []block
+	step     *Step
 }
 
 // block is a list of steps that a thread is inside.
@@ -52,7 +50,7 @@ func (a *application) spawn(name string, steps []Step, parent *thread) *thread {
 		app: a, clock: &w.clock, name: name, index: len(a.threads), parent: parent,
 		random: clock.Stream(w.scenario.Seed, "thread", a.spec.Name, strconv.Itoa(a.started)),
 		stack:  []block{{steps: steps}},
-		last:   SentRecord{Number: -1},
+		last:   -1,
 		since:  w.Now(),
 	}
 	t.timer.Fire, t.call.Wake = t.run, t.wake

@@ -50,8 +50,13 @@ func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 		var timers [3 * maxLine]Timer
 		var due []int // by insertion
 		var at [len(timers)]time.Duration
+		crowd := rapid.SampledFrom([]int{0, wheelFrom - maxLine, wheelFrom}).Draw(t, "timers far off")
+		for range crowd {
+			c.Set(new(Timer), time.Hour)
+		}
+		ticks := rapid.OneOf(rapid.IntRange(-1, 4), rapid.IntRange(0, 2*wheelTicks), rapid.IntRange(wheelTicks-70, wheelTicks+1))
 		change := func() {
-			i, after := rapid.IntRange(0, len(timers)-1).Draw(t, "timer"), time.Duration(rapid.IntRange(-1, 4).Draw(t, "after"))
+			i, after := rapid.IntRange(0, len(timers)-1).Draw(t, "timer"), time.Duration(ticks.Draw(t, "after"))*Tick
 			if due = slices.DeleteFunc(due, func(o int) bool { return o == i }); after < 0 {
 				c.Stop(&timers[i])
 				return
@@ -75,24 +80,32 @@ func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 		}
 		for range 50 {
 			if change(); len(due) > 0 {
-				c.Step()
+				next := c.Next()
+				if c.Step(); c.Now() != next {
+					t.Fatalf("a timer fired at %v, but the next was for %v", c.Now(), next)
+				}
 			}
 		}
 	})
 }
 
 func TestRankedTimersGoFirst(t *testing.T) {
-	var c Clock
-	var order string
-	timer := func(name string) *Timer { return &Timer{Fire: func() { order += name }} }
-	c.Set(timer("c"), time.Second)
-	c.SetFirst(timer("b"), time.Second, 2)
-	c.SetFirst(timer("a"), time.Second, 1)
-	for range 3 {
-		c.Step()
-	}
-	if order != "abc" {
-		t.Errorf("order = %s", order)
+	for _, crowd := range []int{0, 2 * wheelFrom} {
+		var c Clock
+		for range crowd {
+			c.Set(new(Timer), time.Hour)
+		}
+		var order string
+		timer := func(name string) *Timer { return &Timer{Fire: func() { order += name }} }
+		c.Set(timer("c"), Tick)
+		c.SetFirst(timer("b"), Tick, 2)
+		c.SetFirst(timer("a"), Tick, 1)
+		for range 3 {
+			c.Step()
+		}
+		if order != "abc" || (c.wheel != nil) != (crowd > 0) {
+			t.Errorf("among %d timers the order is %s", crowd, order)
+		}
 	}
 }
 
