@@ -32,8 +32,11 @@ type composer struct {
 // zipfExponent is as near to 1 as math/rand allows without losing precision.
 const zipfExponent = 1.0001
 
+// init begins a step. The memory of an earlier step's value is kept.
 func (c *composer) init(step *Step, random *rand.PCG, compressed bool) {
-	c.record = producer.Record{Topic: step.Topic, Partition: step.Partition}
+	r := &c.record
+	r.Topic, r.Partition, r.Key, r.Headers = step.Topic, step.Partition, nil, nil
+	c.digits, c.headerBytes, c.keys, c.keyTurn = 0, 0, nil, 0
 	c.random, c.filler, c.size = random, newFiller(step.Fill, compressed, random), step.Size.or(defaultValueSize)
 	c.sizeVaries = !c.size.IsConstant()
 	if k := &step.Keys; k.Number || len(k.List) > 0 || k.Uniform > 0 || k.Zipf > 0 {

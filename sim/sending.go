@@ -44,12 +44,13 @@ type kept struct {
 
 func newSending(t *thread, step *Step) *sending {
 	a, now := t.app, t.now()
-	s := &sending{
-		thread: t, world: a.world, step: step,
-		left: cmp.Or(step.Count, math.MaxInt64),
-		end:  timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never)),
-		pace: pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now},
+	s := t.spare
+	if t.spare = nil; s == nil {
+		s = &sending{thread: t, world: a.world}
 	}
+	s.step, s.left = step, cmp.Or(step.Count, math.MaxInt64)
+	s.end = timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never))
+	s.pace = pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now}
 	s.composer.init(step, &t.random, a.config.Compression != wire.None || a.world.recompress)
 	if a.rate > 0 && !t.obliged {
 		s.pace.rate = a.rate
@@ -105,7 +106,9 @@ func (s *sending) interlude(now time.Duration) bool {
 		t.enter(ThreadAwaiting)
 		return false
 	}
-	t.sending = nil
+	if t.sending = nil; s.step.Resend == 0 { // else a late callback may still come for it
+		t.spare = s
+	}
 	return true
 }
 
