@@ -2,6 +2,7 @@ package broker
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -14,7 +15,7 @@ func TestLeadingNumberAgreesWithStrconv(t *testing.T) {
 		digits := rapid.SliceOfN(rapid.ByteRange('0', '9'), 20, 20).Draw(t, "digits")
 		rest := rapid.SliceOfN(rapid.OneOf(rapid.Byte(), rapid.ByteRange('/', ':')), 0, 10).Draw(t, "rest")
 		for n := range len(digits) + 1 {
-			value := append(digits[:n:n], rest...)
+			value := slices.Concat(digits[:n], rest)
 			text := leading.Find(value)
 			want, err := strconv.ParseInt(string(text), 10, 64)
 			if err != nil || len(text) > 18 {

@@ -32,8 +32,8 @@ type composer struct {
 // zipfExponent is as near to 1 as math/rand allows without losing precision.
 const zipfExponent = 1.0001
 
-// init begins a step. The memory of an earlier step's value is kept.
-func (c *composer) init(step *Step, random *rand.PCG, compressed bool) {
+// beginStep keeps the memory of an earlier step's value.
+func (c *composer) beginStep(step *Step, random *rand.PCG, compressed bool) {
 	r := &c.record
 	r.Topic, r.Partition, r.Key, r.Headers = step.Topic, step.Partition, nil, nil
 	c.digits, c.headerBytes, c.keys, c.keyTurn = 0, 0, nil, 0

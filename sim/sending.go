@@ -51,7 +51,7 @@ func newSending(t *thread, step *Step) *sending {
 	s.step, s.left = step, cmp.Or(step.Count, math.MaxInt64)
 	s.end = timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never))
 	s.pace = pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now}
-	s.composer.init(step, &t.random, a.config.Compression != wire.None || a.world.recompress)
+	s.beginStep(step, &t.random, a.config.Compression != wire.None || a.world.recompress)
 	if a.rate > 0 && !t.obliged {
 		s.pace.rate = a.rate
 	}
