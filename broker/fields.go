@@ -1,10 +1,6 @@
 package broker
 
-import (
-	"slices"
-
-	"github.com/twmb/franz-go/pkg/kbin"
-)
+import "github.com/twmb/franz-go/pkg/kbin"
 
 // fieldReader reads the fields whose coding changed with flexible versions (KIP-482). What it
 // returns points into the source, and is nil for null.
@@ -56,11 +52,6 @@ func (r *fieldReader) skipTags() {
 // there is much quicker than copying one.
 func extend[T any](items *[]T) *T {
 	var zero T
-	n := len(*items)
-	if n == cap(*items) {
-		*items = slices.Grow(*items, 1)
-	}
-	*items = (*items)[:n+1]
-	(*items)[n] = zero
-	return &(*items)[n]
+	*items = append(*items, zero)
+	return &(*items)[len(*items)-1]
 }

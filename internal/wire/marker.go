@@ -1,15 +1,9 @@
 package wire
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "encoding/binary"
 
 // MarkerSize is the size of the control batch that holds a Marker.
 const MarkerSize = 78
-
-// ErrNotMarker reports a batch that does not end a transaction.
-var ErrNotMarker = errors.New("batch is not a transaction marker")
 
 // Marker is the control record with which a broker ends a transaction in one partition.
 type Marker struct {
@@ -39,25 +33,4 @@ func AppendMarker(dst []byte, m Marker, baseOffset int64, leaderEpoch int32) []b
 		ProducerID: m.ProducerID, ProducerEpoch: m.ProducerEpoch, BaseSequence: -1, Count: 1,
 	})
 	return dst
-}
-
-// ParseMarker decodes a whole control batch.
-func ParseMarker(batch []byte) (Marker, error) {
-	h, err := ParseBatchHeader(batch)
-	if err != nil {
-		return Marker{}, err
-	}
-	var rec Record
-	records := NewRecordReader(batch[BatchHeaderSize:])
-	if !h.Control || !records.Next(&rec) || len(rec.Key) < 4 || len(rec.Value) < 6 {
-		return Marker{}, ErrNotMarker
-	}
-	kind := binary.BigEndian.Uint16(rec.Key[2:])
-	if kind > 1 {
-		return Marker{}, ErrNotMarker
-	}
-	return Marker{
-		Commit: kind == 1, ProducerID: h.ProducerID, ProducerEpoch: h.ProducerEpoch,
-		CoordinatorEpoch: int32(binary.BigEndian.Uint32(rec.Value[2:])), Timestamp: h.FirstTimestamp,
-	}, nil
 }
