@@ -32,7 +32,7 @@ func TestDoSaysWhyAnActionHadNoEffect(t *testing.T) {
 		"producer":         {Do: sim.KillProducer},
 		"cannot be served": {Do: sim.ChangeAddress, Broker: 1},
 	} {
-		if err := cluster.Do(a); err == nil || !strings.Contains(err.Error(), want) {
+		if err := cluster.Do(a); err == nil || !strings.Contains(err.Error(), want) || strings.HasPrefix(err.Error(), "timeline") {
 			t.Errorf("%v gave %v, want %q", a, err, want)
 		}
 	}

@@ -63,7 +63,13 @@ func (c *Cluster) Bootstrap() string { return strings.Join(c.Addresses(), ",") }
 // at once, Do returns when it has taken effect and the brokers have heard of it, or says why it
 // could not.
 func (c *Cluster) Do(a sim.Action) error {
-	if due, err := c.enter(a); err != nil || !due {
+	due, err := c.enter(a)
+	if mistakes, ok := errors.AsType[sim.Mistakes](err); ok { // the caller wrote an action, not a timeline
+		for i := range mistakes {
+			_, mistakes[i].Path, _ = strings.Cut(mistakes[i].Path, ".")
+		}
+	}
+	if err != nil || !due {
 		return err
 	}
 	// A broker that is cut off or paused will not hear, so the wait has a limit.
