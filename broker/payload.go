@@ -30,6 +30,9 @@ func (w *payloadWindow) keep(s *segment, offset int64, bytes []byte) {
 		w.used -= len(oldest.payloads[0].bytes) + payloadOverhead
 		w.owners[0], oldest.payloads[0] = nil, payload{}
 		w.owners, oldest.payloads = w.owners[1:], oldest.payloads[1:]
+		if len(oldest.payloads) == 0 {
+			oldest.payloads = nil // or the segment of a past epoch would keep the array for ever
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -25,9 +26,12 @@ type consumerFetch struct {
 
 const (
 	readCommitted     = 1
-	maxFetchBytes     = 55 << 20 // Kafka's fetch.max.bytes
 	fetchWithTopicIDs = 13
 )
+
+// fullResponse is the size of records at which a response takes no further batch. Kafka's brokers
+// allow 55 MiB, but here each consumer that stopped reading would hold a copy of all that is retained.
+const fullResponse = 1 << 20
 
 func (c *Client) handleFetch(r *kmsg.FetchRequest) {
 	c.fetch = &consumerFetch{request: r, deadline: timing.Add(c.broker.cluster.now(), timing.Millis(int64(r.MaxWaitMillis)))}
@@ -58,7 +62,7 @@ func (c *Client) serveFetch() {
 		}
 		response.Topics = append(response.Topics, kmsg.FetchResponseTopic{Topic: t.Topic, TopicID: t.TopicID, Partitions: answers})
 	}
-	if size < int(r.MinBytes) && first == wire.NoError && !diverged && c.broker.cluster.now() < f.deadline {
+	if size < min(int(r.MinBytes), fullResponse) && first == wire.NoError && !diverged && c.broker.cluster.now() < f.deadline {
 		for _, l := range f.watched {
 			l.readers = append(l.readers, c)
 		}
@@ -128,15 +132,18 @@ func (c *Client) fetchPartition(t *kmsg.FetchRequestTopic, want *kmsg.FetchReque
 	if want.FetchOffset < start || want.FetchOffset > r.log.end {
 		return wire.OffsetOutOfRange
 	}
-	room := min(int(want.PartitionMaxBytes), min(int(request.MaxBytes), maxFetchBytes)-size)
+	room := min(int(want.PartitionMaxBytes), int(request.MaxBytes)-size)
 	visible, end := r.visibleEnd(request.IsolationLevel), want.FetchOffset
+	var payloads [][]byte
+	taken := 0
 	for batch := range r.log.batches(want.FetchOffset, true) {
 		// A response's first batch goes whatever its size, so that a consumer is never stuck (KIP-74).
-		if batch.Offset >= visible || size+len(a.RecordBatches) > 0 && len(a.RecordBatches)+len(batch.Payload) > room {
+		if batch.Offset >= visible || size+taken >= fullResponse || size+taken > 0 && taken+len(batch.Payload) > room {
 			break
 		}
-		a.RecordBatches, end = append(a.RecordBatches, batch.Payload...), batch.end()
+		payloads, taken, end = append(payloads, batch.Payload), taken+len(batch.Payload), batch.end()
 	}
+	a.RecordBatches = bytes.Join(payloads, nil)
 	if request.IsolationLevel == readCommitted {
 		a.AbortedTransactions = r.producers.abortedWithin(want.FetchOffset, end)
 	}
