@@ -104,9 +104,8 @@ func (b *bridge) readRequests() {
 	})
 	for room := false; (room || b.wait(b.room)) && frame != nil; frame, whole = b.readFrame(in, frame) {
 		s.Lock()
-		size := len(frame)
-		room = b.socket.Write(frame)
-		frame = s.world.Network().Buffer(size)
+		// A copy, since the network keeps each frame for reuse, and would hoard any that it did not hand out.
+		room = b.socket.Write(append(s.world.Network().Buffer(len(frame)), frame...))
 		s.Unlock()
 		if !whole {
 			<-b.done

@@ -239,3 +239,27 @@ func TestTopicsCreatedOnDemandCanChangeLeader(t *testing.T) {
 		t.Errorf("replicas %v", replicas)
 	}
 }
+
+func TestRequestsOfChangingSizesLeaveNoMemoryBehind(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	const size = 300_000
+	large := wire.AppendRequest(nil, &kmsg.ApiVersionsRequest{Version: 3, ClientSoftwareName: strings.Repeat("a", size), ClientSoftwareVersion: "1"}, 1, "tester")
+	conn, before := dialBroker(t, serve(t, Undelayed(), ServerOptions{}), 1), heap()
+	for range 100 {
+		mustServe(t, conn)
+		if _, err := conn.Write(large); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := wire.ReadFrame(conn, nil, 1<<20); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if grown := heap() - before; grown > 10*size {
+		t.Errorf("the heap has grown by %d bytes", grown)
+	}
+}
