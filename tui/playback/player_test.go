@@ -161,3 +161,12 @@ func TestAutomaticSpeedSuitsTheScenario(t *testing.T) {
 		t.Errorf("the playground goes at %v", p.Pace())
 	}
 }
+
+func TestOnlyARunOfModestSizeIsPlayedAheadForItsLength(t *testing.T) {
+	for records, want := range map[int]bool{1000: true, 1_100_000: false} {
+		p := load(t, playback.New(0), fmt.Sprintf("topics: [{name: t}]\nproducers: [{steps: [{do: send, topic: t, count: %d}]}]", records))
+		if p.LengthKnown() != want {
+			t.Errorf("with %d records, the length is known: %t", records, p.LengthKnown())
+		}
+	}
+}

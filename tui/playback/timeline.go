@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -28,9 +29,10 @@ type Mark struct {
 
 // Bounds on what the timeline keeps and spends, however long the run.
 const (
-	maxMarks    = 2048
-	maxInstants = 512
-	scoutSlices = 40
+	maxMarks     = 2048
+	maxInstants  = 512
+	scoutSlices  = 40
+	scoutRecords = 1_000_000 // its audit takes memory for each, though none is on screen yet
 )
 
 // timeline is what is known of the whole run, also of the part that lies ahead after a rewind.
@@ -105,6 +107,14 @@ func (p *Player) sendScout() {
 	// The world has accepted the same scenario; without a scout the length is only a guess.
 	scout, _ := sim.New(p.Scenario(), sim.Options{})
 	p.line.scout, p.line.scouted, p.line.exact = scout, 0, false
+	if scout != nil {
+		scout.Watch([]sim.EventKind{event.BatchOpened}, func(*sim.Event) {
+			if _, tooMany := scout.Glance(scoutRecords); tooMany {
+				p.line.scouted = scoutSlices
+				scout.Interrupt()
+			}
+		})
+	}
 	p.line.scoutAhead(p.slice)
 }
 
@@ -143,7 +153,7 @@ func (t *timeline) scoutAhead(slice time.Duration) {
 	if t.exact {
 		t.length = t.scout.Now()
 	}
-	if t.scouted++; t.exact || t.scouted == scoutSlices {
+	if t.scouted++; t.exact || t.scouted >= scoutSlices {
 		t.scout = nil
 	}
 }
