@@ -27,6 +27,7 @@ func newPlayCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		keepHeapTight()
 		if cluster.wanted() {
 			advice := useRun(args[0], "--log", "--bootstrap", strings.Join(cluster.bootstrap, ","))
 			return withoutTerminal(cluster.show(cmd.Context(), s, *screen), advice)
@@ -40,6 +41,7 @@ func newPlayCommand() *cobra.Command {
 func addPicker(root *cobra.Command) {
 	screen := addScreenFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		keepHeapTight()
 		return withoutTerminal(tui.Pick(cmd.Context(), *screen), useRun("linger-10s", "--log"))
 	}
 }

@@ -83,6 +83,7 @@ func (c *serveCommand) serve(ctx context.Context, args []string) error {
 			return err
 		}
 	}
+	keepHeapTight()
 	c.options.Retention = c.retentionMiB << 20
 	server, err := live.Listen(scenario, c.options)
 	if err != nil {
