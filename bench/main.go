@@ -5,6 +5,7 @@
 //	go run -C bench . -update                  the same, and rewrites the page
 //	go run -C bench . -only paced              the rows whose names match
 //	go run -C bench . -job paced/ours -cpuprofile /tmp/cpu.prof
+//	go run -C bench . -soak 1h                 the memory of serve and play over time
 //
 // Each measurement is a process of its own, and the repeats of a row's jobs are interleaved.
 // It needs getrusage, so it does not run on Windows.
@@ -32,12 +33,16 @@ func main() {
 	jobName := flag.String("job", "", "run this one job, such as paced/ours, and print its cost")
 	profile := flag.String("cpuprofile", "", "with -job, write a CPU profile to this file")
 	server := flag.String("server", "", "run this server until standard input ends")
+	soakFor := flag.Duration("soak", 0, "watch the memory of serve and play for this long")
+	soakRate := flag.Int("rate", 2000, "with -soak, the records a second")
 	flag.Parse()
 
 	var err error
 	switch {
 	case *server != "":
 		err = serve(*server)
+	case *soakFor > 0:
+		err = soak(*soakFor, *soakRate)
 	case *jobName != "":
 		err = runJob(*jobName, *profile)
 	case *update && *only != "":
