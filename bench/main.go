@@ -68,20 +68,32 @@ func report(only string, repeats int, update bool) error {
 	}
 	say(fmt.Sprintf("Medians of %d interleaved repeats, on %s with %d cores, %s.", repeats, processor(), runtime.NumCPU(), runtime.Version()))
 	for _, t := range tables() {
-		rows := slices.DeleteFunc(t.rows, func(r row) bool { return !wanted.MatchString(r.name) })
-		if len(rows) > 0 {
-			say("\n| " + strings.Join(t.header, " | ") + " |\n" + strings.Repeat("| --- ", len(t.header)) + "|")
+		t.rows = slices.DeleteFunc(t.rows, func(r row) bool { return !wanted.MatchString(r.name) })
+		switch measure := func() error { return t.measure(repeats, say) }; {
+		case len(t.rows) == 0:
+		case t.around != nil:
+			err = t.around(measure)
+		default:
+			err = measure()
 		}
-		for _, r := range rows {
-			costs, err := r.measure(repeats)
-			if err != nil {
-				return err
-			}
-			say("| " + r.about + " | " + strings.Join(r.cells(costs), " | ") + " |")
+		if err != nil {
+			return err
 		}
 	}
 	if update {
 		return rewrite(out.String())
+	}
+	return nil
+}
+
+func (t table) measure(repeats int, say func(line string)) error {
+	say("\n| " + strings.Join(t.header, " | ") + " |\n" + strings.Repeat("| --- ", len(t.header)) + "|")
+	for _, r := range t.rows {
+		costs, err := r.measure(repeats)
+		if err != nil {
+			return err
+		}
+		say("| " + r.about + " | " + strings.Join(r.cells(costs), " | ") + " |")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -34,6 +35,7 @@ type row struct {
 type table struct {
 	header []string
 	rows   []row
+	around func(measure func() error) error // if set, prepares what the rows' jobs share
 }
 
 func (r row) measure(repeats int) (map[string]cost, error) {
@@ -118,13 +120,14 @@ func runJob(name, profile string) error {
 	})
 }
 
-// usage is this process's own, in user and system mode and on all threads.
+// usage is this process's own, in user and system mode and on all threads. The CPU time includes
+// that of the children that it has waited for.
 func usage() cost {
-	var u syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
+	var u, children syscall.Rusage
+	if err := errors.Join(syscall.Getrusage(syscall.RUSAGE_SELF, &u), syscall.Getrusage(syscall.RUSAGE_CHILDREN, &children)); err != nil {
 		panic(err) // its arguments are valid
 	}
-	c := cost{CPU: time.Duration(u.Utime.Nano() + u.Stime.Nano()), Memory: u.Maxrss}
+	c := cost{CPU: time.Duration(u.Utime.Nano() + u.Stime.Nano() + children.Utime.Nano() + children.Stime.Nano()), Memory: u.Maxrss}
 	if runtime.GOOS != "darwin" {
 		c.Memory <<= 10
 	}
