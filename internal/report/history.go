@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -116,14 +117,34 @@ const mostAudited = 1_000_000
 
 // Audit adds what only the end of a run can tell: which records were lost or duplicated.
 func (h *History) Audit(w *sim.World) {
-	for _, class := range []sim.RecordClass{sim.Lost, sim.Duplicated} {
-		for _, number := range w.Records(class, mostAudited) {
-			fate, _ := w.Record(number)
-			if s := h.at(fate.SentAt); class == sim.Lost {
-				s.lost++
-			} else {
-				s.duplicated += int64(len(fate.Copies) - 1)
+	sentIn := func(number int64) *slot {
+		fate, _ := w.Glance(number)
+		return h.at(fate.SentAt)
+	}
+	for _, number := range w.Records(sim.Lost, mostAudited) {
+		sentIn(number).lost++
+	}
+	duplicated := w.Records(sim.Duplicated, mostAudited)
+	for i, copies := range countCopies(w, duplicated) {
+		sentIn(duplicated[i]).duplicated += copies - 1
+	}
+}
+
+// countCopies reads the logs once for all the records, whose numbers rise. [sim.World.Record] would
+// read them for each.
+func countCopies(w *sim.World, records []int64) []int64 {
+	if len(records) == 0 {
+		return nil
+	}
+	copies := make([]int64, len(records))
+	for log := range w.Cluster().Logs() {
+		for batch := range log.Batches(0) {
+			for _, number := range batch.Numbers {
+				if i, found := slices.BinarySearch(records, number); found {
+					copies[i]++
+				}
 			}
 		}
 	}
+	return copies
 }
