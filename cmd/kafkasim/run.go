@@ -120,7 +120,7 @@ func (c *runCommand) checkFlags(args []string, files outputs) (err error) {
 // open returns the scenario's world, and the function that plays it to its end.
 func (c *runCommand) open(s sim.Scenario) (*sim.World, func(context.Context) error, error) {
 	if !c.cluster.wanted() {
-		w, err := sim.New(s, sim.Options{})
+		w, err := sim.New(s, sim.Options{LendEvents: true})
 		if c.logLevel == "" && showsProgress() {
 			return w, func(ctx context.Context) error { return runWithProgress(ctx, w) }, err
 		}

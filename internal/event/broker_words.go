@@ -1,256 +1,225 @@
 package event
 
-import (
-	"fmt"
-	"strconv"
-	"strings"
+func sayClientAccepted(s *sentence) { s.say("accepts a connection from {peer}") }
 
-	"github.com/kafkasim/kafkasim/internal/text"
-	"github.com/kafkasim/kafkasim/internal/wire"
-)
-
-func (e *Event) peersRequest() string { return e.Peer + "'s " + e.requestPhrase() }
-
-func (e *Event) codeName() string { return wire.ErrorCode(e.Code).String() }
-
-// offsetsPhrase names Count offsets from Offset on.
-func (e *Event) offsetsPhrase() string {
-	if e.Count <= 1 {
-		return "offset " + strconv.FormatInt(e.Offset, 10)
+func sayClientClosed(s *sentence) {
+	s.say("the connection from {peer} ends{:reason}")
+	if s.Text != "" {
+		s.say(" ({text})")
 	}
-	return fmt.Sprintf("offsets %d-%d", e.Offset, e.Offset+int64(e.Count)-1)
 }
 
-func (e *Event) replicaNames() string { return strings.Join(BrokerNames(e.Replicas), ", ") }
-
-// andWhy ends a sentence with the event's reason, if it has one.
-func (e *Event) andWhy() string {
-	if e.Reason == 0 {
-		return ""
+func sayRequestRead(s *sentence) {
+	s.say("reads {peer}'s {request} ({bytes})")
+	if s.Wait > 0 {
+		s.say(", which waited {wait} in the socket{:reason}")
 	}
-	return ": " + e.Reason.Phrase()
 }
 
-func sayClientAccepted(e *Event) string { return "accepts a connection from " + e.Peer }
+func sayRequestHandled(s *sentence) {
+	s.say("takes {wait} over {peer}'s {request}{:reason}")
+}
 
-func sayClientClosed(e *Event) string {
-	s := "the connection from " + e.Peer + " ends" + e.andWhy()
-	if e.Text != "" {
-		s += " (" + e.Text + ")"
+func sayRequestHandledLate(s *sentence) {
+	s.say("handles {peer}'s {request} although the client has given up its connection")
+}
+
+func sayResponseSent(s *sentence) {
+	s.say("answers {peer}'s {request} after {wait}")
+	if s.Code != 0 {
+		s.say(" with {code}")
 	}
-	return s
 }
 
-func sayRequestRead(e *Event) string {
-	s := fmt.Sprintf("reads %s (%s)", e.peersRequest(), text.Bytes(e.Bytes))
-	if e.Wait > 0 {
-		s += ", which waited " + text.Duration(e.Wait) + " in the socket" + e.andWhy()
-	}
-	return s
+func sayResponseDropped(s *sentence) {
+	s.say("has handled {peer}'s {request}, but the connection is reset in place of the reply")
 }
 
-func sayRequestHandled(e *Event) string {
-	return "takes " + text.Duration(e.Wait) + " over " + e.peersRequest() + e.andWhy()
+func sayErrorInjected(s *sentence) {
+	s.say("answers {peer}'s {request} with an injected {code} and does not apply it")
 }
 
-func sayRequestHandledLate(e *Event) string {
-	return "handles " + e.peersRequest() + " although the client has given up its connection"
+func sayClientThrottled(s *sentence) {
+	s.say("ignores {peer} for {wait}{:reason}")
 }
 
-func sayResponseSent(e *Event) string {
-	s := "answers " + e.peersRequest() + " after " + text.Duration(e.Wait)
-	if e.Code != 0 {
-		s += " with " + e.codeName()
-	}
-	return s
+func sayLogAppended(s *sentence) {
+	s.say("appends {#record} to {topic-partition} at {offsets}")
 }
 
-func sayResponseDropped(e *Event) string {
-	return "has handled " + e.peersRequest() + ", but the connection is reset in place of the reply"
+func sayFirstBatchSkipped(s *sentence) {
+	s.say("accepts sequence {sequence} as the first from {peer} on {topic-partition}: it knows nothing of that producer, so any sequence will do")
 }
 
-func sayErrorInjected(e *Event) string {
-	return "answers " + e.peersRequest() + " with an injected " + e.codeName() + " and does not apply it"
+func sayDuplicateRecognised(s *sentence) {
+	s.say("recognises sequence {sequence} on {topic-partition} as a retry of {offsets} and writes nothing")
 }
 
-func sayClientThrottled(e *Event) string {
-	return "ignores " + e.Peer + " for " + text.Duration(e.Wait) + e.andWhy()
-}
-
-func sayLogAppended(e *Event) string {
-	return fmt.Sprintf("appends %s to %s at %s", text.Plural(e.Count, "record"), e.TopicPartition(), e.offsetsPhrase())
-}
-
-func sayFirstBatchSkipped(e *Event) string {
-	return fmt.Sprintf("accepts sequence %d as the first from %s on %s: it knows nothing of that producer, so any sequence will do",
-		e.Sequence, e.Peer, e.TopicPartition())
-}
-
-func sayDuplicateRecognised(e *Event) string {
-	return fmt.Sprintf("recognises sequence %d on %s as a retry of %s and writes nothing", e.Sequence, e.TopicPartition(), e.offsetsPhrase())
-}
-
-func sayAppendRefused(e *Event) string {
-	s := fmt.Sprintf("refuses a batch for %s with %s%s", e.TopicPartition(), e.codeName(), e.andWhy())
+func sayAppendRefused(s *sentence) {
+	s.say("refuses a batch for {topic-partition} with {code}{:reason}")
 	switch {
-	case e.Reason == SequenceGap:
-		s += fmt.Sprintf(" (%d, not %d)", e.Sequence, e.Offset)
-	case e.Reason == WrongBroker && e.Node > 0:
-		s += "; " + BrokerName(e.Node) + " does"
+	case s.Reason == SequenceGap:
+		s.say(" ({sequence}, not {offset})")
+	case s.Reason == WrongBroker && s.Node > 0:
+		s.say("; {node} does")
 	}
-	return s
 }
 
-func sayProduceWaiting(e *Event) string {
-	if len(e.Replicas) == 0 {
-		return fmt.Sprintf("holds %s until the high watermark of %s reaches %d", e.peersRequest(), e.TopicPartition(), e.Offset)
+func sayProduceWaiting(s *sentence) {
+	if len(s.Replicas) == 0 {
+		s.say("holds {peer}'s {request} until the high watermark of {topic-partition} reaches {offset}")
+	} else {
+		s.say("holds {peer}'s {request} until {topic-partition} is copied up to offset {offset before} by {replicas}")
 	}
-	return fmt.Sprintf("holds %s until %s is copied up to offset %d by %s", e.peersRequest(), e.TopicPartition(), e.Offset-1, e.replicaNames())
 }
 
-func sayProduceAcked(e *Event) string {
-	return fmt.Sprintf("acknowledges %s of %s%s", e.offsetsPhrase(), e.TopicPartition(), e.andWhy())
+func sayProduceAcked(s *sentence) {
+	s.say("acknowledges {offsets} of {topic-partition}{:reason}")
 }
 
-func sayProduceFailed(e *Event) string {
-	return fmt.Sprintf("answers %s for %s of %s, without undoing the append%s", e.codeName(), e.offsetsPhrase(), e.TopicPartition(), e.andWhy())
+func sayProduceFailed(s *sentence) {
+	s.say("answers {code} for {offsets} of {topic-partition}, without undoing the append{:reason}")
 }
 
-func sayReplicaFetched(e *Event) string {
-	return fmt.Sprintf("copies %s of %s from %s; its log ends at %d", text.Plural(e.Count, "offset"), e.TopicPartition(), BrokerName(e.Node), e.Offset)
+func sayReplicaFetched(s *sentence) {
+	s.say("copies {#offset} of {topic-partition} from {node}; its log ends at {offset}")
 }
 
-func sayReplicaFetchDelayed(e *Event) string {
-	what := ""
-	if e.Topic != "" {
-		what = e.TopicPartition() + " "
+func sayReplicaFetchDelayed(s *sentence) {
+	s.say("waits ")
+	if s.Reason == EarlierFetchWaiting { // which new records may end sooner
+		s.say("up to ")
 	}
-	wait := text.Duration(e.Wait)
-	if e.Reason == EarlierFetchWaiting { // which new records may end sooner
-		wait = "up to " + wait
+	s.say("{wait} to fetch ")
+	if s.Topic != "" {
+		s.say("{topic-partition} ")
 	}
-	return fmt.Sprintf("waits %s to fetch %sfrom %s%s", wait, what, BrokerName(e.Node), e.andWhy())
+	s.say("from {node}{:reason}")
 }
 
-func sayHighWatermarkMoved(e *Event) string {
-	return fmt.Sprintf("the high watermark of %s reaches %d", e.TopicPartition(), e.Offset)
+func sayHighWatermarkMoved(s *sentence) {
+	s.say("the high watermark of {topic-partition} reaches {offset}")
 }
 
-func sayLogTruncated(e *Event) string {
-	return fmt.Sprintf("drops %s of %s, written in leader epoch %d%s", e.offsetsPhrase(), e.TopicPartition(), e.LeaderEpoch, e.andWhy())
+func sayLogTruncated(s *sentence) {
+	s.say("drops {offsets} of {topic-partition}, written in leader epoch {leader epoch}{:reason}")
 }
 
-func sayISRProposed(e *Event) string {
-	return fmt.Sprintf("asks the controller to make the ISR of %s [%s], because of %s%s", e.TopicPartition(), e.replicaNames(), BrokerName(e.Node), e.andWhy())
+func sayISRProposed(s *sentence) {
+	s.say("asks the controller to make the ISR of {topic-partition} [{replicas}], because of {node}{:reason}")
 }
 
-func sayLeadershipTaken(e *Event) string {
-	return fmt.Sprintf("learns that it leads %s in epoch %d, from offset %d", e.TopicPartition(), e.LeaderEpoch, e.Offset)
+func sayLeadershipTaken(s *sentence) {
+	s.say("learns that it leads {topic-partition} in epoch {leader epoch}, from offset {offset}")
 }
 
-func sayLeadershipGivenUp(e *Event) string {
-	if e.Node < 0 {
-		return "learns that it no longer leads " + e.TopicPartition()
+func sayLeadershipGivenUp(s *sentence) {
+	if s.Node < 0 {
+		s.say("learns that it no longer leads {topic-partition}")
+	} else {
+		s.say("learns that {node} now leads {topic-partition}")
 	}
-	return fmt.Sprintf("learns that %s now leads %s", BrokerName(e.Node), e.TopicPartition())
 }
 
-func sayBrokerStateChanged(e *Event) string {
-	switch e.Text {
+func sayBrokerStateChanged(s *sentence) {
+	switch s.Text {
 	case "starting":
-		return "starts, and refuses clients until the controller has taken it back"
+		s.say("starts, and refuses clients until the controller has taken it back")
 	case "running":
-		return "is running and accepts clients"
+		s.say("is running and accepts clients")
 	case "stopping":
-		return "begins a controlled shutdown"
+		s.say("begins a controlled shutdown")
+	default:
+		s.say("has {text}")
 	}
-	return "has " + e.Text
 }
 
-func sayHeartbeatReceived(e *Event) string { return "hears a heartbeat from " + BrokerName(e.Node) }
+func sayHeartbeatReceived(s *sentence) { s.say("hears a heartbeat from {node}") }
 
-func sayRegistrationRefused(e *Event) string {
-	return fmt.Sprintf("turns the restarted %s away: its old session lasts another %s", BrokerName(e.Node), text.Duration(e.Wait))
+func sayRegistrationRefused(s *sentence) {
+	s.say("turns the restarted {node} away: its old session lasts another {wait}")
 }
 
-func sayBrokerFenced(e *Event) string {
-	if e.Reason == ControlledShutdown {
-		return "lets " + BrokerName(e.Node) + " shut down, now that it leads nothing"
+func sayBrokerFenced(s *sentence) {
+	if s.Reason == ControlledShutdown {
+		s.say("lets {node} shut down, now that it leads nothing")
+	} else {
+		s.say("fences {node}{:reason}")
 	}
-	return "fences " + BrokerName(e.Node) + e.andWhy()
 }
 
-func sayBrokerUnfenced(e *Event) string {
-	return "takes " + BrokerName(e.Node) + " back into the cluster"
+func sayBrokerUnfenced(s *sentence) {
+	s.say("takes {node} back into the cluster")
 }
 
-func sayLeaderElected(e *Event) string {
-	return fmt.Sprintf("makes %s the leader of %s (epoch %d)%s", BrokerName(e.Node), e.TopicPartition(), e.LeaderEpoch, e.andWhy())
+func sayLeaderElected(s *sentence) {
+	s.say("makes {node} the leader of {topic-partition} (epoch {leader epoch}){:reason}")
 }
 
-func sayPartitionOffline(e *Event) string {
-	return fmt.Sprintf("%s has no leader until %s is back%s", e.TopicPartition(), e.replicaNames(), e.andWhy())
+func sayPartitionOffline(s *sentence) {
+	s.say("{topic-partition} has no leader until {replicas} is back{:reason}")
 }
 
-func sayISRShrank(e *Event) string {
-	s := fmt.Sprintf("drops %s from the ISR of %s, leaving [%s]", BrokerName(e.Node), e.TopicPartition(), e.replicaNames())
-	if len(e.Replicas) < e.Count {
-		s += ", below min.insync.replicas"
+func sayISRShrank(s *sentence) {
+	s.say("drops {node} from the ISR of {topic-partition}, leaving [{replicas}]")
+	if len(s.Replicas) < s.Count {
+		s.say(", below min.insync.replicas")
 	}
-	return s + e.andWhy()
+	s.say("{:reason}")
 }
 
-func sayISRExpanded(e *Event) string {
-	return fmt.Sprintf("adds %s to the ISR of %s, now [%s]%s", BrokerName(e.Node), e.TopicPartition(), e.replicaNames(), e.andWhy())
+func sayISRExpanded(s *sentence) {
+	s.say("adds {node} to the ISR of {topic-partition}, now [{replicas}]{:reason}")
 }
 
-func sayTopicCreated(e *Event) string {
-	return fmt.Sprintf("creates topic %s with %s%s", e.Topic, text.Plural(e.Count, "partition"), e.andWhy())
+func sayTopicCreated(s *sentence) {
+	s.say("creates topic {topic} with {#partition}{:reason}")
 }
 
-func sayTopicDeleted(e *Event) string { return "deletes topic " + e.Topic + " with all its records" }
+func sayTopicDeleted(s *sentence) { s.say("deletes topic {topic} with all its records") }
 
-func sayTopicAltered(e *Event) string { return "sets " + e.Text + " on topic " + e.Topic }
+func sayTopicAltered(s *sentence) { s.say("sets {text} on topic {topic}") }
 
-func sayTopicGrown(e *Event) string {
-	return "grows topic " + e.Topic + " to " + text.Plural(e.Count, "partition")
+func sayTopicGrown(s *sentence) {
+	s.say("grows topic {topic} to {#partition}")
 }
 
-func sayReassignmentStarted(e *Event) string {
-	return fmt.Sprintf("begins to move %s to [%s]", e.TopicPartition(), e.replicaNames())
+func sayReassignmentStarted(s *sentence) {
+	s.say("begins to move {topic-partition} to [{replicas}]")
 }
 
-func sayReassignmentCompleted(e *Event) string {
-	return fmt.Sprintf("has moved %s to [%s]", e.TopicPartition(), e.replicaNames())
+func sayReassignmentCompleted(s *sentence) {
+	s.say("has moved {topic-partition} to [{replicas}]")
 }
 
-func sayProducerIDIssued(e *Event) string {
-	return fmt.Sprintf("gives %s producer id %d, epoch %d", e.Peer, e.ProducerID, e.ProducerEpoch)
+func sayProducerIDIssued(s *sentence) {
+	s.say("gives {peer} producer id {producer id}, epoch {producer epoch}")
 }
 
-func sayCoordinatorLoaded(e *Event) string {
-	return fmt.Sprintf("becomes the coordinator of %s, read back from %s", text.Plural(e.Count, "transactional id"), e.TopicPartition())
+func sayCoordinatorLoaded(s *sentence) {
+	s.say("becomes the coordinator of {#transactional id}, read back from {topic-partition}")
 }
 
-func sayCoordinatorLogged(e *Event) string {
-	return fmt.Sprintf("as coordinator, has logged %s (epoch %d)", e.Text, e.ProducerEpoch)
+func sayCoordinatorLogged(s *sentence) {
+	s.say("as coordinator, has logged {text} (epoch {producer epoch})")
 }
 
-func sayCoordinatorAborting(e *Event) string {
-	return "as coordinator, aborts the transaction of " + e.Text + " and fences its producer" + e.andWhy()
+func sayCoordinatorAborting(s *sentence) {
+	s.say("as coordinator, aborts the transaction of {text} and fences its producer{:reason}")
 }
 
-func sayTransactionRefused(e *Event) string {
-	return fmt.Sprintf("answers %s about %s with %s", e.peersRequest(), e.Text, e.codeName())
+func sayTransactionRefused(s *sentence) {
+	s.say("answers {peer}'s {request} about {text} with {code}")
 }
 
-func sayWriteVerified(e *Event) string {
-	if e.Code != 0 {
-		return fmt.Sprintf("cannot confirm that %s is in %s's transaction: %s", e.TopicPartition(), e.Peer, e.codeName())
+func sayWriteVerified(s *sentence) {
+	if s.Code != 0 {
+		s.say("cannot confirm that {topic-partition} is in {peer}'s transaction: {code}")
+	} else {
+		s.say("hears from the coordinator, {node}, that {topic-partition} is in {peer}'s transaction")
 	}
-	return fmt.Sprintf("hears from the coordinator, %s, that %s is in %s's transaction", BrokerName(e.Node), e.TopicPartition(), e.Peer)
 }
 
-func sayMarkerAppended(e *Event) string {
-	return fmt.Sprintf("appends the %s marker of producer %d to %s at offset %d", e.Text, e.ProducerID, e.TopicPartition(), e.Offset)
+func sayMarkerAppended(s *sentence) {
+	s.say("appends the {text} marker of producer {producer id} to {topic-partition} at offset {offset}")
 }

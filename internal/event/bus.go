@@ -26,20 +26,20 @@ func (b *Bus) Wants(k Kind) bool { return b.wanted[k] }
 // Emit shows the event to those who watch its kind, in the order in which they began to watch.
 func (b *Bus) Emit(e Event) {
 	if b.wanted[e.Kind] {
-		b.show(e)
+		b.show(&e)
 	}
 }
 
 // show is apart from Emit so that an unwatched event never escapes to the heap.
 //
 //go:noinline
-func (b *Bus) show(e Event) {
+func (b *Bus) show(e *Event) {
 	if !b.Lend || b.lending {
-		own := e
+		own := *e
 		b.tell(&own)
 		return
 	}
-	b.lent, b.lending = e, true
+	b.lent, b.lending = *e, true
 	b.tell(&b.lent)
 	b.lending = false
 }

@@ -59,6 +59,4 @@ func (e *Event) Clone() Event {
 func (e *Event) TopicPartition() string { return PartitionName(e.Topic, e.Partition) }
 
 // Describe puts the event into one sentence, without its time or source.
-func (e *Event) Describe() string {
-	return e.Kind.info().words(e)
-}
+func (e *Event) Describe() string { return string(new(Wording).Of(e)) }

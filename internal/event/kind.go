@@ -27,7 +27,7 @@ const (
 type kindInfo struct {
 	name  string // in snake case; scenarios and exports use it
 	level Level
-	words func(*Event) string
+	words func(*sentence)
 }
 
 func (k Kind) info() *kindInfo {

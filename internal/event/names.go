@@ -7,16 +7,22 @@ import (
 
 // PartitionName names a partition as Kafka does, such as "orders-0".
 func PartitionName(topic string, partition int32) string {
-	return topic + "-" + strconv.Itoa(int(partition))
+	return string(appendPartitionName(make([]byte, 0, 32), topic, partition))
+}
+
+func appendPartitionName(dst []byte, topic string, partition int32) []byte {
+	return strconv.AppendInt(append(append(dst, topic...), '-'), int64(partition), 10)
 }
 
 // BrokerName is a broker's name on the network, such as "b1". A producer knows its bootstrap
 // addresses under negative ids.
-func BrokerName(id int32) string {
+func BrokerName(id int32) string { return string(appendBrokerName(make([]byte, 0, 32), id)) }
+
+func appendBrokerName(dst []byte, id int32) []byte {
 	if id < 0 {
-		return "bootstrap " + strconv.Itoa(int(-id))
+		return strconv.AppendInt(append(dst, "bootstrap "...), int64(-id), 10)
 	}
-	return "b" + strconv.Itoa(int(id))
+	return strconv.AppendInt(append(dst, 'b'), int64(id), 10)
 }
 
 // BrokerNames is [BrokerName] for each of several brokers.

@@ -1,230 +1,209 @@
 package event
 
-import (
-	"fmt"
-
-	"github.com/kafkasim/kafkasim/internal/text"
-	"github.com/kafkasim/kafkasim/internal/wire"
-)
-
-// batchPhrase names a batch with its place and size.
-func (e *Event) batchPhrase() string {
-	return fmt.Sprintf("batch %d (%s, %s)", e.Batch, e.TopicPartition(), text.Plural(e.Count, "record"))
+func producerCreatedWords(s *sentence) {
+	s.say("producer constructed ({text}); its sender thread starts")
 }
 
-func (e *Event) requestPhrase() string {
-	return fmt.Sprintf("%s #%d", wire.APIName(e.API), e.Correlation)
+func sendCalledWords(s *sentence) {
+	s.say("send() of record {record} to {topic}")
 }
 
-func sizeOrNull(size int) string {
-	if size < 0 {
-		return "null"
+func interceptedWords(s *sentence) {
+	s.say("record {record} passes {#interceptor}")
+}
+
+func interceptorFailedWords(s *sentence) {
+	s.say("an interceptor failed on record {record} and is passed over: {error}")
+}
+
+func serializedWords(s *sentence) {
+	s.say("record {record} is serialized: key {key size}, value {value size}")
+}
+
+func recordAppendedWords(s *sentence) {
+	s.say("record {record} joins batch {batch} of {topic-partition}: {reason}")
+}
+
+func sendFailedWords(s *sentence) {
+	s.say("record {record} fails and {reason}: {error}")
+}
+
+func callStartedWords(s *sentence) { s.say("{text}() is called") }
+
+func callBlockedWords(s *sentence) { s.say("{text}() blocks: {reason}") }
+
+func callUnblockedWords(s *sentence) {
+	s.say("{text}() wakes after {wait}")
+}
+
+func callReturnedWords(s *sentence) {
+	switch {
+	case s.Err != nil:
+		s.say("{text}() throws {error}")
+	case s.Wait == 0:
+		s.say("{text}() returns at once")
+	default:
+		s.say("{text}() returns after {wait}")
 	}
-	return text.Bytes(size)
 }
 
-func producerCreatedWords(e *Event) string {
-	return "producer constructed (" + e.Text + "); its sender thread starts"
-}
-
-func sendCalledWords(e *Event) string {
-	return fmt.Sprintf("send() of record %d to %s", e.Record, e.Topic)
-}
-
-func interceptedWords(e *Event) string {
-	return fmt.Sprintf("record %d passes %s", e.Record, text.Plural(e.Count, "interceptor"))
-}
-
-func interceptorFailedWords(e *Event) string {
-	return fmt.Sprintf("an interceptor failed on record %d and is passed over: %v", e.Record, e.Err)
-}
-
-func serializedWords(e *Event) string {
-	return fmt.Sprintf("record %d is serialized: key %s, value %s", e.Record, sizeOrNull(e.Count), sizeOrNull(e.Bytes))
-}
-
-func recordAppendedWords(e *Event) string {
-	return fmt.Sprintf("record %d joins batch %d of %s: %s", e.Record, e.Batch, e.TopicPartition(), e.Reason.Phrase())
-}
-
-func sendFailedWords(e *Event) string {
-	return fmt.Sprintf("record %d fails and %s: %v", e.Record, e.Reason.Phrase(), e.Err)
-}
-
-func callStartedWords(e *Event) string { return e.Text + "() is called" }
-
-func callBlockedWords(e *Event) string { return e.Text + "() blocks: " + e.Reason.Phrase() }
-
-func callUnblockedWords(e *Event) string {
-	return e.Text + "() wakes after " + text.Duration(e.Wait)
-}
-
-func callReturnedWords(e *Event) string {
-	if e.Err != nil {
-		return fmt.Sprintf("%s() throws %v", e.Text, e.Err)
+func partitionSwitchedWords(s *sentence) {
+	s.say("records without a key now go to {topic-partition}")
+	if s.Bytes > 0 {
+		s.say(" (the last took {bytes})")
 	}
-	if e.Wait == 0 {
-		return e.Text + "() returns at once"
+	s.say(": {reason}")
+}
+
+func batchOpenedWords(s *sentence) {
+	s.say("batch {batch} opens for {topic-partition} and reserves {bytes}")
+}
+
+func batchFilledWords(s *sentence) {
+	s.say("{the batch} is full at {bytes}")
+}
+
+func senderPassWords(s *sentence) {
+	s.say("the sender makes a pass and sends {#Produce request}; next: {reason}")
+}
+
+func batchDrainedWords(s *sentence) {
+	s.say("{the batch} is drained for {node}")
+	if s.Attempt > 1 {
+		s.say(", attempt {attempt}")
 	}
-	return e.Text + "() returns after " + text.Duration(e.Wait)
+	s.say(": {reason}")
 }
 
-func partitionSwitchedWords(e *Event) string {
-	s := "records without a key now go to " + e.TopicPartition()
-	if e.Bytes > 0 {
-		s += " (the last took " + text.Bytes(e.Bytes) + ")"
+func requestSentWords(s *sentence) {
+	s.say("{request} goes to {node} ({bytes}, {count} in flight)")
+}
+
+func requestWrittenWords(s *sentence) {
+	s.say("{request} is written to the socket")
+}
+
+func responseReceivedWords(s *sentence) {
+	s.say("{node} answers {request} after {wait}")
+}
+
+func batchAckedWords(s *sentence) {
+	if s.Offset < 0 {
+		s.say("{the batch} counts as sent, with no offset")
+	} else {
+		s.say("{the batch} is acknowledged at offset {offset}")
 	}
-	return s + ": " + e.Reason.Phrase()
 }
 
-func batchOpenedWords(e *Event) string {
-	return fmt.Sprintf("batch %d opens for %s and reserves %s", e.Batch, e.TopicPartition(), text.Bytes(e.Bytes))
+func batchRetriedWords(s *sentence) {
+	s.say("{the batch} got {code} and goes back for attempt {attempt}")
 }
 
-func batchFilledWords(e *Event) string {
-	return e.batchPhrase() + " is full at " + text.Bytes(e.Bytes)
+func batchSplitWords(s *sentence) {
+	s.say("batch {batch} of {topic-partition} is too large for the broker and is repacked into {count}")
 }
 
-func senderPassWords(e *Event) string {
-	return fmt.Sprintf("the sender makes a pass and sends %s; next: %s", text.Plural(e.Count, "Produce request"), e.Reason.Phrase())
+func batchFailedWords(s *sentence) {
+	s.say("{the batch} fails, as {reason}: {error}")
 }
 
-func batchDrainedWords(e *Event) string {
-	s := e.batchPhrase() + " is drained for " + BrokerName(e.Node)
-	if e.Attempt > 1 {
-		s += fmt.Sprintf(", attempt %d", e.Attempt)
+func callbackSucceededWords(s *sentence) {
+	s.say("callback for record {record}: topic {topic}, partition {partition}, offset {offset}, timestamp {text}")
+}
+
+func callbackFailedWords(s *sentence) {
+	s.say("callback for record {record}: {error}")
+}
+
+func batchReleasedWords(s *sentence) {
+	s.say("{the batch} is done with and frees {bytes}")
+}
+
+func connectStartedWords(s *sentence) {
+	s.say("connecting to {node} at {text}: {reason}")
+}
+
+func connectionReadyWords(s *sentence) {
+	s.say("the connection to {node} is ready after {wait}")
+}
+
+func connectionLostWords(s *sentence) {
+	s.say("no connection to {node}: {reason}")
+	if s.Err != nil {
+		s.say(" ({error})")
 	}
-	return s + ": " + e.Reason.Phrase()
-}
-
-func requestSentWords(e *Event) string {
-	return fmt.Sprintf("%s goes to %s (%s, %d in flight)", e.requestPhrase(), BrokerName(e.Node), text.Bytes(e.Bytes), e.Count)
-}
-
-func requestWrittenWords(e *Event) string {
-	return e.requestPhrase() + " is written to the socket"
-}
-
-func responseReceivedWords(e *Event) string {
-	return fmt.Sprintf("%s answers %s after %s", BrokerName(e.Node), e.requestPhrase(), text.Duration(e.Wait))
-}
-
-func batchAckedWords(e *Event) string {
-	if e.Offset < 0 {
-		return e.batchPhrase() + " counts as sent, with no offset"
+	if s.Count > 0 {
+		s.say("; {#request} unanswered")
 	}
-	return fmt.Sprintf("%s is acknowledged at offset %d", e.batchPhrase(), e.Offset)
 }
 
-func batchRetriedWords(e *Event) string {
-	return fmt.Sprintf("%s got %s and goes back for attempt %d", e.batchPhrase(), wire.ErrorCode(e.Code), e.Attempt)
+func producerThrottledWords(s *sentence) {
+	s.say("nothing goes to {node} for {wait}: it reports a quota")
 }
 
-func batchSplitWords(e *Event) string {
-	return fmt.Sprintf("batch %d of %s is too large for the broker and is repacked into %d", e.Batch, e.TopicPartition(), e.Count)
-}
-
-func batchFailedWords(e *Event) string {
-	return fmt.Sprintf("%s fails, as %s: %v", e.batchPhrase(), e.Reason.Phrase(), e.Err)
-}
-
-func callbackSucceededWords(e *Event) string {
-	return fmt.Sprintf("callback for record %d: topic %s, partition %d, offset %d, timestamp %s",
-		e.Record, e.Topic, e.Partition, e.Offset, e.Text)
-}
-
-func callbackFailedWords(e *Event) string {
-	return fmt.Sprintf("callback for record %d: %v", e.Record, e.Err)
-}
-
-func batchReleasedWords(e *Event) string {
-	return e.batchPhrase() + " is done with and frees " + text.Bytes(e.Bytes)
-}
-
-func connectStartedWords(e *Event) string {
-	return fmt.Sprintf("connecting to %s at %s: %s", BrokerName(e.Node), e.Text, e.Reason.Phrase())
-}
-
-func connectionReadyWords(e *Event) string {
-	return "the connection to " + BrokerName(e.Node) + " is ready after " + text.Duration(e.Wait)
-}
-
-func connectionLostWords(e *Event) string {
-	s := "no connection to " + BrokerName(e.Node) + ": " + e.Reason.Phrase()
-	if e.Err != nil {
-		s += " (" + e.Err.Error() + ")"
+func metadataRequestedWords(s *sentence) {
+	s.say("metadata refresh: {reason}")
+	if s.Topic != "" {
+		s.say(" ({topic})")
 	}
-	if e.Count > 0 {
-		s += "; " + text.Plural(e.Count, "request") + " unanswered"
+}
+
+func metadataUpdatedWords(s *sentence) {
+	s.say("metadata version {count} arrives from {node}")
+}
+
+func metadataFailedWords(s *sentence) { s.say("the metadata refresh failed: {reason}") }
+
+func topicUnavailableWords(s *sentence) {
+	s.say("metadata has no topic {topic}: {code}")
+}
+
+func topicForgottenWords(s *sentence) {
+	s.say("topic {topic} is forgotten: unused for metadata.max.idle.ms")
+}
+
+func leaderLearnedWords(s *sentence) {
+	if s.Node < 0 {
+		s.say("learns that {topic-partition} has no leader")
+	} else {
+		s.say("learns {reason} that {node} leads {topic-partition}")
 	}
-	return s
 }
 
-func producerThrottledWords(e *Event) string {
-	return "nothing goes to " + BrokerName(e.Node) + " for " + text.Duration(e.Wait) + ": it reports a quota"
+func rebootstrappedWords(s *sentence) {
+	s.say("back to the bootstrap addresses: {reason}")
 }
 
-func metadataRequestedWords(e *Event) string {
-	s := "metadata refresh: " + e.Reason.Phrase()
-	if e.Topic != "" {
-		s += " (" + e.Topic + ")"
+func producerIDReceivedWords(s *sentence) {
+	s.say("gets producer id {producer id}, epoch {producer epoch}")
+}
+
+func epochBumpedWords(s *sentence) {
+	if s.ProducerID < 0 {
+		s.say("gives up its producer id: {reason}")
+	} else {
+		s.say("raises its epoch to {producer epoch}: {reason}")
 	}
-	return s
 }
 
-func metadataUpdatedWords(e *Event) string {
-	return fmt.Sprintf("metadata version %d arrives from %s", e.Count, BrokerName(e.Node))
+func batchRenumberedWords(s *sentence) {
+	s.say("{the batch} is renumbered to epoch {producer epoch}, sequence {sequence}")
 }
 
-func metadataFailedWords(e *Event) string { return "the metadata refresh failed: " + e.Reason.Phrase() }
-
-func topicUnavailableWords(e *Event) string {
-	return fmt.Sprintf("metadata has no topic %s: %s", e.Topic, wire.ErrorCode(e.Code))
+func coordinatorFoundWords(s *sentence) {
+	s.say("{node} is the transaction coordinator")
 }
 
-func topicForgottenWords(e *Event) string {
-	return "topic " + e.Topic + " is forgotten: unused for metadata.max.idle.ms"
+func coordinatorRefusedWords(s *sentence) {
+	s.say("{api} got {code} and will be sent again")
 }
 
-func leaderLearnedWords(e *Event) string {
-	if e.Node < 0 {
-		return "learns that " + e.TopicPartition() + " has no leader"
+func transactionMovedWords(s *sentence) {
+	if s.Err != nil {
+		s.say("transaction state {text}: {error}")
+	} else {
+		s.say("transaction state {text}")
 	}
-	return fmt.Sprintf("learns %s that %s leads %s", e.Reason.Phrase(), BrokerName(e.Node), e.TopicPartition())
 }
 
-func rebootstrappedWords(e *Event) string {
-	return "back to the bootstrap addresses: " + e.Reason.Phrase()
-}
-
-func producerIDReceivedWords(e *Event) string {
-	return fmt.Sprintf("gets producer id %d, epoch %d", e.ProducerID, e.ProducerEpoch)
-}
-
-func epochBumpedWords(e *Event) string {
-	if e.ProducerID < 0 {
-		return "gives up its producer id: " + e.Reason.Phrase()
-	}
-	return fmt.Sprintf("raises its epoch to %d: %s", e.ProducerEpoch, e.Reason.Phrase())
-}
-
-func batchRenumberedWords(e *Event) string {
-	return fmt.Sprintf("%s is renumbered to epoch %d, sequence %d", e.batchPhrase(), e.ProducerEpoch, e.Sequence)
-}
-
-func coordinatorFoundWords(e *Event) string {
-	return BrokerName(e.Node) + " is the transaction coordinator"
-}
-
-func coordinatorRefusedWords(e *Event) string {
-	return fmt.Sprintf("%s got %s and will be sent again", wire.APIName(e.API), wire.ErrorCode(e.Code))
-}
-
-func transactionMovedWords(e *Event) string {
-	if e.Err != nil {
-		return fmt.Sprintf("transaction state %s: %v", e.Text, e.Err)
-	}
-	return "transaction state " + e.Text
-}
-
-func producerClosedWords(e *Event) string { return "the sender stops: " + e.Reason.Phrase() }
+func producerClosedWords(s *sentence) { s.say("the sender stops: {reason}") }

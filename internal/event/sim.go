@@ -1,11 +1,5 @@
 package event
 
-import (
-	"fmt"
-
-	"github.com/kafkasim/kafkasim/internal/text"
-)
-
 // What the simulator reports. Only ActionFired and ActionUndone have the source "timeline".
 const (
 	ActionFired         Kind = iota + simBase // Text: the action in words, Node: its broker, Wait: its "for", Count: its place in the timeline
@@ -22,34 +16,34 @@ const (
 )
 
 var simKinds = []kindInfo{
-	ActionFired:   {"action_fired", Warning, func(e *Event) string { return e.Text }},
-	ActionUndone:  {"action_undone", Notice, func(e *Event) string { return "over: " + e.Text }},
-	ActionSkipped: {"action_skipped", Warning, func(e *Event) string { return "no effect: " + e.Text }},
-	StepStarted:   {"step_started", Detail, func(e *Event) string { return "thread " + e.Peer + " begins to " + e.Text }},
-	RecordResent: {"record_resent", Warning, func(e *Event) string {
-		return fmt.Sprintf("the application sends record %d again, as a new record to the producer (attempt %d)", e.Record, e.Attempt)
+	ActionFired:   {"action_fired", Warning, func(s *sentence) { s.say("{text}") }},
+	ActionUndone:  {"action_undone", Notice, func(s *sentence) { s.say("over: {text}") }},
+	ActionSkipped: {"action_skipped", Warning, func(s *sentence) { s.say("no effect: {text}") }},
+	StepStarted:   {"step_started", Detail, func(s *sentence) { s.say("thread {peer} begins to {text}") }},
+	RecordResent: {"record_resent", Warning, func(s *sentence) {
+		s.say("the application sends record {record} again, as a new record to the producer (attempt {attempt})")
 	}},
-	ApplicationDied: {"application_died", Failure, func(e *Event) string {
-		return fmt.Sprintf("%s, leaving %s without an outcome", e.Reason.Phrase(), text.Plural(e.Count, "record"))
+	ApplicationDied: {"application_died", Failure, func(s *sentence) {
+		s.say("{reason}, leaving {#record} without an outcome")
 	}},
-	ConnectionForgotten: {"connection_forgotten", Warning, func(e *Event) string {
-		return fmt.Sprintf("the load balancer has forgotten the connection to %s, idle for %s; what is sent on it vanishes",
-			BrokerName(e.Node), text.Duration(e.Wait))
+	ConnectionForgotten: {"connection_forgotten", Warning, func(s *sentence) {
+		s.say("the load balancer has forgotten the connection to {node}, idle for {wait}; what is sent on it vanishes")
 	}},
-	RunSettling: {"run_settling", Notice, func(*Event) string {
-		return "the applications and the timeline are done: faults heal and the cluster comes to rest"
+	RunSettling: {"run_settling", Notice, func(s *sentence) {
+		s.say("the applications and the timeline are done: faults heal and the cluster comes to rest")
 	}},
-	RecordLost: {"record_lost", Failure, func(e *Event) string {
-		return fmt.Sprintf("record %d was acknowledged, but no log holds it", e.Record)
+	RecordLost: {"record_lost", Failure, func(s *sentence) {
+		s.say("record {record} was acknowledged, but no log holds it")
 	}},
-	RecordDuplicated: {"record_duplicated", Failure, func(e *Event) string {
-		return fmt.Sprintf("record %d is in the logs more than once", e.Record)
+	RecordDuplicated: {"record_duplicated", Failure, func(s *sentence) {
+		s.say("record {record} is in the logs more than once")
 	}},
-	RunEnded: {"run_ended", Notice, func(e *Event) string {
-		if e.Reason != 0 {
-			return "the run stops: " + e.Reason.Phrase()
+	RunEnded: {"run_ended", Notice, func(s *sentence) {
+		if s.Reason != 0 {
+			s.say("the run stops: {reason}")
+		} else {
+			s.say("the run has ended")
 		}
-		return "the run has ended"
 	}},
 }
 

@@ -11,8 +11,9 @@ import (
 
 // EventLines writes events as JSON, one to a line. Fields that an event does not set are left out.
 type EventLines struct {
-	w    io.Writer
-	line object
+	w       io.Writer
+	line    object
+	wording event.Wording
 }
 
 // NewEventLines writes to w, which should be buffered.
@@ -22,7 +23,7 @@ func NewEventLines(w io.Writer) *EventLines { return &EventLines{w: w} }
 func (l *EventLines) Write(e *sim.Event) error {
 	o := append(l.line[:0], '{').int("at_us", e.At.Microseconds()).text("event", e.Kind.String()).
 		text("level", LevelNames[e.Kind.Level()]).text("source", e.Source)
-	l.line = append(o.fieldsOf(e).text("says", e.Describe()), "}\n"...)
+	l.line = append(o.fieldsOf(e).words(l.wording.Of(e)), "}\n"...)
 	_, err := l.w.Write(l.line)
 	return err
 }

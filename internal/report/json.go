@@ -81,15 +81,23 @@ func (o object) key(name string) object {
 
 func (o object) int(name string, n int64) object { return strconv.AppendInt(o.key(name), n, 10) }
 
-func (o object) text(name, s string) object {
-	o = append(o.key(name), '"')
-	plain := 0
-	for i, r := range s {
-		if r < ' ' || r == '"' || r == '\\' || r > '~' && (r == '\ufffd' || text.IsControl(r)) {
-			o = fmt.Appendf(append(o, s[plain:i]...), `\u%04x`, r)
-			_, size := utf8.DecodeRuneInString(s[i:])
-			plain = i + size
+func (o object) text(name, s string) object { return quoted(o.key(name), s) }
+
+// words adds an event's sentence.
+func (o object) words(sentence []byte) object { return quoted(o.key("says"), sentence) }
+
+func quoted[T string | []byte](o object, s T) object {
+	for o = append(o, '"'); ; {
+		n := text.PlainPrefix(s)
+		if o, s = append(o, s[:n]...), s[n:]; len(s) == 0 {
+			return append(o, '"')
 		}
+		r, size := utf8.DecodeRuneInString(string(s[:min(len(s), utf8.UTFMax)]))
+		if r == '"' || r == '\\' || r == utf8.RuneError || text.IsControl(r) {
+			o = fmt.Appendf(o, `\u%04x`, r)
+		} else {
+			o = append(o, s[:size]...)
+		}
+		s = s[size:]
 	}
-	return append(append(o, s[plain:]...), '"')
 }

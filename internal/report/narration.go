@@ -33,8 +33,12 @@ type Narrator struct {
 	out     *Terminal
 	sources map[string]string // padded and safe
 	width   int
-	last    time.Duration
-	line    []byte
+	wording event.Wording
+
+	// Of the last line. The callbacks of a batch share them.
+	last   time.Duration
+	source string
+	lead   []byte
 }
 
 // NewNarrator lays its columns out for the scenario's names.
@@ -51,22 +55,31 @@ const pause = 500 * time.Millisecond
 
 // Tell writes one event. It fails once the output has.
 func (n *Narrator) Tell(e *sim.Event) error {
-	n.line = n.line[:0]
+	line := n.out.AvailableBuffer()
 	if e.At-n.last >= pause {
-		n.line = append(n.line, '\n')
+		line = append(line, '\n')
 	}
-	n.last = e.At
-	source, ok := n.sources[e.Source]
-	if !ok {
-		source = text.Pad(text.Safe(e.Source), n.width)
-		n.sources[e.Source] = source
+	if e.At != n.last || e.Source != n.source || n.lead == nil {
+		n.last, n.source = e.At, e.Source
+		n.lead = n.appendLead(n.lead[:0], e)
 	}
 	mark, tone := markOf(e)
-	for _, part := range [...]string{n.out.Paint(Faint, text.PadLeft(Clock(e.At), 11)), "  ", source, " ", n.out.Paint(tone, mark), " ", n.out.Paint(tone, e.Describe()), "\n"} {
-		n.line = append(n.line, part...)
-	}
-	_, err := n.out.Write(n.line)
+	line = append(n.out.appendPainted(append(line, n.lead...), tone, []byte(mark)), ' ')
+	_, err := n.out.Write(append(n.out.appendPainted(line, tone, n.wording.Of(e)), '\n'))
 	return err
+}
+
+// appendLead appends the columns of the time and the source.
+func (n *Narrator) appendLead(dst []byte, e *sim.Event) []byte {
+	const blanks, clockWidth = "           ", 11
+	clock := appendClock(append(make([]byte, 0, 32), blanks...), e.At)
+	dst = n.out.appendPainted(dst, Faint, clock[min(len(blanks), len(clock)-clockWidth):])
+	source, ok := n.sources[e.Source]
+	if !ok {
+		source = "  " + text.Pad(text.Safe(e.Source), n.width) + " "
+		n.sources[e.Source] = source
+	}
+	return append(dst, source...)
 }
 
 func markOf(e *sim.Event) (string, Tone) {
@@ -87,7 +100,12 @@ func markOf(e *sim.Event) (string, Tone) {
 }
 
 // Clock gives a time in a run as seconds, to the microsecond.
-func Clock(at time.Duration) string {
-	micros := strconv.FormatInt(int64(at%time.Second/time.Microsecond)+1e6, 10)
-	return strconv.FormatInt(int64(at/time.Second), 10) + "." + micros[1:]
+func Clock(at time.Duration) string { return string(appendClock(nil, at)) }
+
+func appendClock(dst []byte, at time.Duration) []byte {
+	dst = strconv.AppendInt(dst, int64(at/time.Second), 10)
+	point := len(dst)
+	dst = strconv.AppendInt(dst, 1e6+int64(at%time.Second/time.Microsecond), 10)
+	dst[point] = '.' // in place of the 1 that kept the leading zeros
+	return dst
 }

@@ -154,3 +154,28 @@ func BenchmarkExports(b *testing.B) {
 		}
 	})
 }
+
+func TestCopiesAreCountedAsEachRecordsFateLists(t *testing.T) {
+	var w *sim.World
+	play(t, load(t, "duplicates"), func(world *sim.World) { w = world })
+	records := w.Records(sim.Duplicated, math.MaxInt)
+	if len(records) == 0 {
+		t.Fatal("no record is duplicated")
+	}
+	for i, copies := range countCopies(w, records) {
+		if fate, _ := w.Record(records[i]); copies != int64(len(fate.Copies)) {
+			t.Errorf("record %d has %d copies, not %d", records[i], len(fate.Copies), copies)
+		}
+	}
+}
+
+func TestLinesAboutRecordsDoNotAllocate(t *testing.T) {
+	e := &sim.Event{Kind: event.CallbackSucceeded, Source: "app", Topic: "orders", Record: 123456, Offset: 7890, Text: "1735689600000"}
+	for name, write := range map[string]func(*sim.Event) error{
+		"log": NewNarrator(NewTerminal(io.Discard), sim.Scenario{}).Tell, "events": NewEventLines(io.Discard).Write,
+	} {
+		if n := testing.AllocsPerRun(100, func() { e.At += time.Millisecond; _ = write(e) }); n > 0 {
+			t.Errorf("a line of the %s takes %v allocations", name, n)
+		}
+	}
+}

@@ -53,10 +53,14 @@ func NewTerminal(w io.Writer) *Terminal {
 
 // Paint makes s safe to print, and gives it its tone.
 func (t *Terminal) Paint(tone Tone, s string) string {
-	if s = text.Safe(s); !t.colour || tone == Plain || s == "" {
-		return s
+	return string(t.appendPainted(nil, tone, []byte(s)))
+}
+
+func (t *Terminal) appendPainted(dst []byte, tone Tone, s []byte) []byte {
+	if !t.colour || tone == Plain || len(s) == 0 {
+		return text.AppendSafe(dst, s)
 	}
-	return ansi[tone] + s + "\x1b[0m"
+	return append(text.AppendSafe(append(dst, ansi[tone]...), s), "\x1b[0m"...)
 }
 
 // Lines writes lines as they are, so users' text in them must have been through Paint.

@@ -17,6 +17,7 @@ type Trace struct {
 	w         io.Writer
 	err       error
 	entry     object
+	wording   event.Wording
 	separator string
 	spans     int64
 	processes map[string]int64
@@ -109,7 +110,7 @@ func (t *Trace) span(e *sim.Event, name string, since time.Duration) {
 }
 
 func (t *Trace) withArguments(o object, e *sim.Event) object {
-	return append(append(o.key("args"), '{').text("says", e.Describe()).fieldsOf(e), '}')
+	return append(append(o.key("args"), '{').words(t.wording.Of(e)).fieldsOf(e), '}')
 }
 
 // begin starts an entry in the process of the event's source, which it names on first use.

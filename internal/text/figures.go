@@ -12,67 +12,79 @@ type Integer interface {
 	~int | ~int16 | ~int32 | ~int64
 }
 
+// room is memory for one figure, which stays on its caller's stack.
+func room() []byte { return make([]byte, 0, 32) }
+
 // Count groups thousands: "1,234,567".
-func Count[T Integer](n T) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
+func Count[T Integer](n T) string { return string(appendCount(room(), int64(n))) }
+
+func appendCount(dst []byte, n int64) []byte {
+	if -1000 < n && n < 1000 {
+		return strconv.AppendInt(dst, n, 10)
 	}
-	return digits
+	group := max(n%1000, -(n % 1000))
+	return append(appendCount(dst, n/1000), ',', '0'+byte(group/100), '0'+byte(group/10%10), '0'+byte(group%10))
 }
 
 // Plural counts a regular noun: "1 record", "2,000 records", "3 batches", "0 retries".
-func Plural[T Integer](n T, noun string) string {
+func Plural[T Integer](n T, noun string) string { return string(AppendPlural(room(), n, noun)) }
+
+// AppendPlural appends [Plural] to dst.
+func AppendPlural[T Integer](dst []byte, n T, noun string) []byte {
+	dst = append(append(appendCount(dst, int64(n)), ' '), noun...)
 	switch {
 	case n == 1:
+		return dst
 	case strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"), strings.HasSuffix(noun, "s"):
-		noun += "es"
+		return append(dst, "es"...)
 	case strings.HasSuffix(noun, "ry"), strings.HasSuffix(noun, "py"):
-		noun = noun[:len(noun)-1] + "ies"
+		return append(dst[:len(dst)-1], "ies"...)
 	default:
-		noun += "s"
+		return append(dst, 's')
 	}
-	return Count(n) + " " + noun
 }
 
 // Number rounds to three significant digits, but never a whole part: "0.125", "12.5", "1,250".
-func Number(x float64) string {
-	switch size := math.Abs(x); {
-	case size >= 99.95 && size < 1e18:
-		return Count(int64(math.Round(x)))
-	default:
-		return strconv.FormatFloat(x, 'g', 3, 64)
+func Number(x float64) string { return string(appendNumber(room(), x, "")) }
+
+func appendNumber(dst []byte, x float64, unit string) []byte {
+	if size := math.Abs(x); size >= 99.95 && size < 1e18 {
+		return append(appendCount(dst, int64(math.Round(x))), unit...)
 	}
+	return append(strconv.AppendFloat(dst, x, 'g', 3, 64), unit...)
 }
 
 // Duration gives about three digits in a fitting unit: "250 µs", "1.8 ms", "45 s", "2 min 5 s".
 // The longest duration is "for ever".
-func Duration(d time.Duration) string {
+func Duration(d time.Duration) string { return string(AppendDuration(room(), d)) }
+
+// AppendDuration appends [Duration] to dst.
+func AppendDuration(dst []byte, d time.Duration) []byte {
 	switch {
 	case d == math.MaxInt64:
-		return "for ever"
+		return append(dst, "for ever"...)
 	case d == 0:
-		return "0 ms"
+		return append(dst, "0 ms"...)
 	case d < 0:
-		return "-" + Duration(-max(d, -math.MaxInt64))
+		return AppendDuration(append(dst, '-'), -max(d, -math.MaxInt64))
 	case d < time.Millisecond:
-		return Number(float64(d)/float64(time.Microsecond)) + " µs"
+		return appendNumber(dst, float64(d)/float64(time.Microsecond), " µs")
 	case d.Round(time.Millisecond) < time.Second:
-		return Number(float64(d)/float64(time.Millisecond)) + " ms"
+		return appendNumber(dst, float64(d)/float64(time.Millisecond), " ms")
 	case d <= 2*time.Minute:
-		return Number(d.Seconds()) + " s"
+		return appendNumber(dst, d.Seconds(), " s")
 	case d.Round(time.Second) < time.Hour:
-		return twoUnits(int64(d.Round(time.Second)/time.Second), " min", " s")
+		return appendTwoUnits(dst, int64(d.Round(time.Second)/time.Second), " min", " s")
 	default:
-		return twoUnits(int64(d.Round(time.Minute)/time.Minute), " h", " min")
+		return appendTwoUnits(dst, int64(d.Round(time.Minute)/time.Minute), " h", " min")
 	}
 }
 
-func twoUnits(n int64, large, small string) string {
-	if n%60 == 0 {
-		return Count(n/60) + large
+func appendTwoUnits(dst []byte, n int64, large, small string) []byte {
+	if dst = append(appendCount(dst, n/60), large...); n%60 == 0 {
+		return dst
 	}
-	return Count(n/60) + large + " " + Count(n%60) + small
+	return append(appendCount(append(dst, ' '), n%60), small...)
 }
 
 // Millis is [Duration] for a figure in milliseconds, as reports hold them.
@@ -84,13 +96,16 @@ func Millis(ms float64) string {
 }
 
 // Bytes gives a size in binary units: "100 B", "16 KiB", "1.5 MiB".
-func Bytes[T Integer](n T) string {
+func Bytes[T Integer](n T) string { return string(AppendBytes(room(), n)) }
+
+// AppendBytes appends [Bytes] to dst.
+func AppendBytes[T Integer](dst []byte, n T) []byte {
 	size := float64(n)
 	for _, unit := range []string{" B", " KiB", " MiB", " GiB"} {
 		if math.Abs(size) < 1024 {
-			return Number(size) + unit
+			return appendNumber(dst, size, unit)
 		}
 		size /= 1024
 	}
-	return Number(size) + " TiB"
+	return appendNumber(dst, size, " TiB")
 }

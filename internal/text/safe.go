@@ -14,21 +14,28 @@ import (
 // Safe returns s as one line that cannot move the cursor or reorder what follows it. Control
 // characters, line breaks and bytes that are not UTF-8 appear as Go escapes, such as \x1b.
 func Safe(s string) string {
-	if printableASCII(s) {
+	if PlainPrefix(s) == len(s) {
 		return s
 	}
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
+	return string(AppendSafe(nil, []byte(s)))
+}
+
+// AppendSafe appends [Safe] of s to dst.
+func AppendSafe(dst, s []byte) []byte {
+	for {
+		n := PlainPrefix(s)
+		if dst, s = append(dst, s[:n]...), s[n:]; len(s) == 0 {
+			return dst
+		}
+		r, size := utf8.DecodeRune(s)
 		if IsControl(r) || r == utf8.RuneError && size == 1 {
-			quoted := strconv.QuoteToASCII(s[:size])
-			b.WriteString(quoted[1 : len(quoted)-1])
+			quoted := strconv.QuoteToASCII(string(s[:size]))
+			dst = append(dst, quoted[1:len(quoted)-1]...)
 		} else {
-			b.WriteString(s[:size])
+			dst = append(dst, s[:size]...)
 		}
 		s = s[size:]
 	}
-	return b.String()
 }
 
 // SafeLines is [Safe] for text whose line feeds are meant.
@@ -53,20 +60,10 @@ func Quote(s string) string { return `"` + Truncate(Safe(s), 80) + `"` }
 
 // Width is the number of terminal cells that s takes.
 func Width(s string) int {
-	if printableASCII(s) {
+	if PlainPrefix(s) == len(s) { // spares nearly all text the tables of Unicode
 		return len(s)
 	}
 	return uniseg.StringWidth(s)
-}
-
-// printableASCII spares nearly all text the tables of Unicode.
-func printableASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return true
 }
 
 // Truncate cuts s to at most width cells, ending it with an ellipsis if anything was cut.
