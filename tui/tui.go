@@ -83,11 +83,18 @@ func Run(ctx context.Context, o Options, start func(*ui.Shell) error) error {
 		return err
 	}
 	shell := ui.New(playback.New(slice), th, Features()...)
-	if err := start(shell); err != nil {
-		return err
-	}
 	if !term.IsTerminal(int(os.Stdout.Fd())) {
-		return ErrNoTerminal
+		return cmp.Or(start(shell), ErrNoTerminal) // a mistake in the scenario comes first
+	}
+	err = sayIfSlow(os.Stdout, "Building the cluster…", func() error {
+		err := start(shell)
+		if err == nil && shell.Player.Loaded() {
+			shell.Player.Snapshot() // which the first frame would wait for
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	return runOnTerminal(ctx, shell)
 }
