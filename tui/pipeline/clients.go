@@ -2,10 +2,13 @@ package pipeline
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/event"
 	"github.com/kafkasim/kafkasim/internal/text"
 	"github.com/kafkasim/kafkasim/internal/wire"
+	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/tui/canvas"
 	"github.com/kafkasim/kafkasim/tui/keys"
 	"github.com/kafkasim/kafkasim/tui/theme"
@@ -13,11 +16,13 @@ import (
 	"github.com/kafkasim/kafkasim/tui/widget"
 )
 
-// clients lists the connections of outside programs, and the request that each is at.
+// clients lists the connections of outside programs, and the request that each is at. Below them
+// are those that have left.
 type clients struct {
 	run
-	table widget.Table
-	rows  []client
+	table  widget.Table
+	rows   []client
+	visits visits
 }
 
 type client struct {
@@ -26,7 +31,7 @@ type client struct {
 }
 
 func newClients(r run) *clients {
-	p := &clients{run: r, table: widget.Table{Columns: []widget.Column{
+	p := &clients{run: r, visits: visits{}, table: widget.Table{Columns: []widget.Column{
 		{Title: "client", Width: 12, Flex: true},
 		{Title: "to", Width: 3},
 		{Title: "requests", Right: true},
@@ -35,6 +40,11 @@ func newClients(r run) *clients {
 		{Title: "state", Width: 14, Flex: true},
 	}}}
 	p.table.Open = func(int) { r.shell.Inspect(p.Selection()) }
+	r.shell.Player.Watch([]sim.EventKind{event.RequestRead}, func() { clear(p.visits) }, func(e *sim.Event) {
+		if r.shell.Player.Live() {
+			p.visits.see(e)
+		}
+	})
 	return p
 }
 
@@ -64,12 +74,16 @@ func (p *clients) Draw(c canvas.Canvas, focused bool) {
 			p.rows = append(p.rows, client{b.ID, view})
 		}
 	}
-	if len(p.rows) == 0 {
+	left := p.visits.ended(cluster.Brokers)
+	if len(p.rows)+len(left) == 0 {
 		c.Paragraph(0, canvas.Styled(theme.Muted, "No client is connected. Point one at ").
 			Add(theme.Accent|theme.Bold, cluster.Brokers[0].Address.String()))
 		return
 	}
-	p.table.Draw(c, len(p.rows), focused, func(i int) []canvas.Line {
+	p.table.Draw(c, len(p.rows)+len(left), focused, func(i int) []canvas.Line {
+		if i >= len(p.rows) {
+			return left[i-len(p.rows)].cells()
+		}
 		row := p.rows[i]
 		var request canvas.Line
 		if row.Requests > 0 {
@@ -90,4 +104,15 @@ func (p *clients) Draw(c canvas.Canvas, focused bool) {
 			request, state,
 		}
 	})
+}
+
+func (v *visit) cells() []canvas.Line {
+	var cells []canvas.Line
+	for _, words := range []string{
+		v.peer, nodeName(v.broker), text.Count(v.requests), text.Bytes(v.bytes),
+		fmt.Sprintf("%s #%d", wire.APIName(v.api), v.correlation), "disconnected",
+	} {
+		cells = append(cells, canvas.Styled(theme.Muted, words))
+	}
+	return cells
 }

@@ -73,6 +73,12 @@ func TestServedClusterShowsOutsideClientsFromTheBrokersSide(t *testing.T) {
 	s.Keys("8").Shows("Unknown: the clients", "min.insync.replicas")
 }
 
+func TestServedClusterRemembersClientsThatHaveLeft(t *testing.T) {
+	s, _ := follow(t, true)
+	s.Shows("Clients and their requests").Hides("disconnected").Settle()
+	s.Keys("esc 1").Shows("disconnected", "Produce #").Hides("No client is connected").Golden("served-clients-gone")
+}
+
 func TestRealClusterShowsWhatAProducerKnows(t *testing.T) {
 	s, _ := follow(t, false)
 	s.Keys("3 u u").Shows("bootstrap", "NOT_LEADER_OR_FOLLOWER").Hides("controller").Golden("real-sequence")
