@@ -49,7 +49,7 @@ func tables() []table {
 	}, {
 		header: []string{"run", "CPU", "goal"},
 		rows:   []row{idleDay(), smallRuns()},
-	}}
+	}, commandTable()}
 }
 
 // goal is how many times better than the peer we mean to be; 0 is no goal.

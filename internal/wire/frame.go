@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
@@ -159,14 +160,23 @@ func ReadFrame(r io.Reader, buf []byte, limit int) ([]byte, error) {
 
 // APIName returns the name of a request key as Kafka spells it, such as InitProducerId.
 func APIName(key int16) string {
-	if kmsg.RequestForKey(key) == nil {
-		return fmt.Sprintf("Unknown(%d)", key)
+	if names := apiNames(); key >= 0 && int(key) < len(names) && names[key] != "" {
+		return names[key]
 	}
-	return kafkaSpelling.Replace(kmsg.NameForKey(key))
+	return fmt.Sprintf("Unknown(%d)", key)
 }
 
-// kafkaSpelling undoes kmsg's Go initialisms.
-var kafkaSpelling = strings.NewReplacer("ID", "Id", "SASL", "Sasl", "SCRAM", "Scram", "ACL", "Acl", "ISR", "Isr")
+// apiNames undoes kmsg's Go initialisms.
+var apiNames = sync.OnceValue(func() []string {
+	spelling := strings.NewReplacer("ID", "Id", "SASL", "Sasl", "SCRAM", "Scram", "ACL", "Acl", "ISR", "Isr")
+	names := make([]string, kmsg.MaxKey+1)
+	for key := range int16(len(names)) {
+		if kmsg.RequestForKey(key) != nil {
+			names[key] = spelling.Replace(kmsg.NameForKey(key))
+		}
+	}
+	return names
+})
 
 func closeFrame(dst []byte, start int) []byte {
 	binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start-SizePrefix))

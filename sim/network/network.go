@@ -121,11 +121,8 @@ func (n *Network) transmit(p *path, size int, urgent bool) time.Duration {
 	return timing.Add(done-time.Duration(uint64(done)%uint64(clock.Tick)), p.delay())
 }
 
-// The recycled frames of one size are kept up to both of these bounds.
-const (
-	maxSpareFrames = 256
-	maxSpareBytes  = 4 << 20
-)
+// maxSpareBytes bounds the recycled frames of one size, beyond the first.
+const maxSpareBytes = 8 << 20
 
 // Buffer returns an empty slice with room for size bytes, a recycled one if possible.
 func (n *Network) Buffer(size int) []byte {
@@ -140,7 +137,7 @@ func (n *Network) Buffer(size int) []byte {
 
 // Recycle takes back a frame that nobody refers to any more.
 func (n *Network) Recycle(frame []byte) {
-	if class := bits.Len(uint(cap(frame))) - 1; class >= 0 && len(n.free[class]) < max(maxSpareFrames, maxSpareBytes>>class) {
+	if class := bits.Len(uint(cap(frame))) - 1; class >= 0 && len(n.free[class]) <= maxSpareBytes>>class {
 		n.free[class] = append(n.free[class], frame[:0])
 	}
 }
