@@ -28,8 +28,8 @@ func (p *RawProducer) runsCodeFor(s *sendState) bool {
 // send the producer must have had no other call, and only the key and the bytes of the value may
 // have changed.
 //
-// It takes the record only if nothing follows from that: no event, no wake-up, no batch that opens or
-// fills. Otherwise it reports false, and the record needs Send.
+// It takes the record only if nothing follows from that: no event, no wake-up, no other sticky partition,
+// no batch that opens or fills. Otherwise it reports false, and the record needs Send.
 func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	s := &c.send
 	sticky := &s.topic.sticky
@@ -43,6 +43,8 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	switch {
 	case b == nil || !b.surelyFits(&s.body) || len(s.record.Value) != len(s.body.Value):
 		return false
+	case byBytes && sticky.bytes+s.body.UpperBound() >= 2*p.cfg.BatchSize: // the partition may be spent
+		return false
 	case behind && !p.sender.woken && !p.sender.quietAt(now):
 		return false
 	case p.txn.transactional && pt.membership == outside:
@@ -54,7 +56,7 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	c.started, s.topic.lastUsed = now, now
 	s.id, s.partition, s.batch, s.batchID = id, pt.index, b, b.id
 	if grown := b.add(&s.body, p.timestamp(), id, now, s.callback); byBytes {
-		sticky.bytes += grown // without compression, no switch is due before the batch fills
+		sticky.bytes += grown
 	}
 	return true
 }

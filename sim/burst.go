@@ -17,7 +17,7 @@ func (s *sending) burst(gap time.Duration) (unsent bool) {
 	for {
 		s.compose(&w.nextNumber)
 		size := s.weight(&s.record)
-		if unsent = w.load.unweighed+size >= bytesPerLook || !a.producer.Join(now, &t.call, number); unsent {
+		if unsent = w.load.dueWith(size) || !a.producer.Join(now, &t.call, number); unsent {
 			break
 		}
 		a.carry(size)

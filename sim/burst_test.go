@@ -43,7 +43,15 @@ func drawBusyScenario(t *rapid.T) Scenario {
 			},
 			Steps: []Step{send(), send()},
 		}
-		switch pick("more", "", "ignore", "availability", "transaction") {
+		switch pick("more", "", "ignore", "availability", "transaction", "loop", "threads") {
+		case "loop":
+			short := []Step{send(), send(), send()}
+			for i := range short {
+				short[i].Count, short[i].For = rapid.Int64Range(1, 200).Draw(t, "few"), 0
+			}
+			p.Steps = []Step{{Do: StepRepeat, Times: 10, Steps: short}}
+		case "threads":
+			p.Steps = []Step{{Do: StepParallel, Threads: []Thread{{Steps: p.Steps}, {Steps: []Step{send()}}}}}
 		case "availability": // which keeps the sender from skipping passes
 			p.Version, p.Config["partitioner.availability.timeout.ms"] = "", "50"
 		case "ignore":
@@ -95,6 +103,17 @@ func TestBurstsChangeNothingThatCanBeSeen(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		compareBursts(t, drawBusyScenario(t), time.Duration(rapid.IntRange(3000, 9000).Draw(t, "stride"))*time.Microsecond)
 	})
+}
+
+func TestBurstsLeaveAStickyPartitionWhoseBatchOtherRecordsOpened(t *testing.T) {
+	steps := []Step{{Do: StepSend, Topic: "t", Count: 130}, {Do: StepSend, Topic: "t", Count: 200, Partition: new(int32(0))}}
+	for seed := range int64(5) {
+		compareBursts(t, Scenario{
+			Seed:      seed,
+			Topics:    []Topic{{Name: "t", Partitions: 3}},
+			Producers: []Producer{{Config: Config{"linger.ms": "100"}, Steps: []Step{{Do: StepRepeat, Times: 20, Steps: steps}}}},
+		}, 3*time.Millisecond)
+	}
 }
 
 func TestDrawnKeysAreDecimal(t *testing.T) {

@@ -36,6 +36,9 @@ func (a *application) carry(size int) {
 	a.world.load.unweighed += size
 }
 
+// dueWith reports whether so many more bytes make it time to weigh the run.
+func (l *load) dueWith(size int) bool { return l.unweighed+size >= bytesPerLook }
+
 func (w *World) weigh() {
 	l := &w.load
 	l.unweighed = 0

@@ -126,7 +126,7 @@ func (s *sending) send(r *producer.Record, number int64, callback producer.Callb
 	s.calledAt, t.last, a.caller = now, number, t
 	t.busy = time.Duration(uint(max(len(r.Value), 1)-1)/bytesPerTick) * clock.Tick
 	t.enter(ThreadRunning)
-	if a.carry(s.weight(r)); a.world.load.unweighed >= bytesPerLook {
+	if a.carry(s.weight(r)); a.world.load.dueWith(0) {
 		a.world.weigh()
 	}
 	return t.called(a.producer.Send(now, &t.call, r, number, callback))
