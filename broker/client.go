@@ -45,6 +45,8 @@ type Client struct {
 	throttle time.Duration
 	produce  produceCall
 	fetch    *consumerFetch
+
+	fetchFrom int // after a full response, the place of the partition whose turn is next
 }
 
 // Accept takes a new connection to a listening broker.

@@ -45,3 +45,29 @@ func TestAGreedyFetchGetsTheRetainedRecordsInParts(t *testing.T) {
 		}
 	}
 }
+
+func TestFullResponsesServeThePartitionsInTurn(t *testing.T) {
+	w := newWorld(t, func(o *Options) {
+		o.PayloadWindow = 8 * fullResponse
+		o.Topics = []Topic{{Name: "t", Replicas: [][]int32{{1}, {1}, {1}}}}
+	})
+	c, batch, fetch := w.connect(1), batchOf(anonymous, make([]int64, 5000)...), fetchRequest(0, 0)
+	want := fetch.Topics[0].Partitions[0]
+	fetch.Topics[0].Partitions = nil
+	for want.Partition, want.PartitionMaxBytes = 0, 1<<30; want.Partition < 3; want.Partition++ {
+		fetch.Topics[0].Partitions = append(fetch.Topics[0].Partitions, want)
+		part := []kmsg.ProduceRequestTopicPartition{{Partition: want.Partition, Records: batch}}
+		for range 1 + fullResponse/len(batch) {
+			ask[*kmsg.ProduceResponse](c, &kmsg.ProduceRequest{Version: 9, Acks: 1, Topics: []kmsg.ProduceRequestTopic{{Topic: "t", Partitions: part}}})
+		}
+	}
+	var served []int32
+	for range 4 {
+		for _, p := range ask[*kmsg.FetchResponse](c, fetch).Topics[0].Partitions {
+			if len(p.RecordBatches) > 0 {
+				served = append(served, p.Partition)
+			}
+		}
+	}
+	equal(t, "partitions with records", served, []int32{0, 1, 2, 0})
+}

@@ -49,18 +49,27 @@ func (c *Client) serveFetch() {
 	}
 	f.watched = f.watched[:0]
 	r, response := f.request, kmsg.NewPtrFetchResponse()
-	var first wire.ErrorCode
-	size, diverged := 0, false
-	for i := range r.Topics {
-		t := &r.Topics[i]
+	var places [][2]int // of each partition in the request
+	for i, t := range r.Topics {
 		answers := make([]kmsg.FetchResponseTopicPartition, len(t.Partitions))
-		for j := range t.Partitions {
-			a := &answers[j]
-			code := c.fetchPartition(t, &t.Partitions[j], a, size)
-			a.ErrorCode, first = int16(code), cmp.Or(first, code)
-			size, diverged = size+len(a.RecordBatches), diverged || a.DivergingEpoch.EndOffset >= 0
-		}
 		response.Topics = append(response.Topics, kmsg.FetchResponseTopic{Topic: t.Topic, TopicID: t.TopicID, Partitions: answers})
+		for j := range t.Partitions {
+			places = append(places, [2]int{i, j})
+		}
+	}
+	var first wire.ErrorCode
+	size, diverged, from := 0, false, c.fetchFrom
+	c.fetchFrom = 0
+	for turn := range places {
+		at := (from + turn) % len(places)
+		i, j := places[at][0], places[at][1]
+		a := &response.Topics[i].Partitions[j]
+		code := c.fetchPartition(&r.Topics[i], &r.Topics[i].Partitions[j], a, size)
+		a.ErrorCode, first = int16(code), cmp.Or(first, code)
+		size, diverged = size+len(a.RecordBatches), diverged || a.DivergingEpoch.EndOffset >= 0
+		if size >= fullResponse && len(a.RecordBatches) > 0 {
+			c.fetchFrom = at + 1
+		}
 	}
 	if size < min(int(r.MinBytes), fullResponse) && first == wire.NoError && !diverged && c.broker.cluster.now() < f.deadline {
 		for _, l := range f.watched {
