@@ -184,9 +184,9 @@ func TestBurstsAreBookedLikeSingleRecords(t *testing.T) {
 		}
 		var seen int64
 		for s := range b.stretches {
-			for range s.records {
-				if got := b.Entry(seen); got != want[seen] || s.app != got.App {
-					t.Fatalf("record %d of application %d is %+v, want %+v", seen, s.app, got, want[seen])
+			for i := range s.records {
+				if got := b.Entry(seen); got != want[seen] || s.apps.of(i) != got.App {
+					t.Fatalf("record %d of application %d is %+v, want %+v", seen, s.apps.of(i), got, want[seen])
 				}
 				seen++
 			}

@@ -64,14 +64,20 @@ func (b *Book) Told(app int) *Told { return &b.apps[app].Told }
 
 // Send notes the first call of send() for the next record, and returns its number.
 func (b *Book) Send(app int, now time.Duration) int64 {
-	b.SendEvery(app, now, 0, 1)
+	b.apps[app].Sent++
+	b.add(app, micros(now))
 	return b.count - 1
 }
 
 // SendEvery is Send for so many records, from now on and a gap apart.
 func (b *Book) SendEvery(app int, now, gap time.Duration, count int64) {
 	b.apps[app].Sent += count
-	b.add(app, micros(now), micros(gap), count)
+	for at, step, done := micros(now), micros(gap), int64(0); done < count; {
+		b.add(app, at+done*step)
+		if done++; app == 0 {
+			done += b.fillGroup(at+done*step, step, count-done)
+		}
+	}
 }
 
 // Resend notes another call of send() for a record that has failed.

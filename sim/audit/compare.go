@@ -191,18 +191,20 @@ type openTransaction struct {
 
 func (b *Book) judgeRecords(f *Findings, atRest bool) {
 	open := make([]openTransaction, len(b.apps))
+	transactions := slices.ContainsFunc(b.apps, func(a application) bool { return len(a.transactions) > 0 })
 	for s := range b.stretches {
 		f.Digest = b.mixRecords(f.Digest, s)
-		app, found, marks := &b.apps[s.app], &f.Apps[s.app], f.Marks[s.first:][:len(s.records)]
-		if len(app.transactions) == 0 && allHave(marks, Acknowledged|Written) {
+		marks := f.Marks[s.first:][:len(s.records)]
+		if !transactions && allHave(marks, Acknowledged|Written) {
 			continue
 		}
 		for i, r := range s.records {
-			switch mark := &marks[i]; r.outcome() {
+			sender := s.apps.of(i)
+			switch app, found, mark := &b.apps[sender], &f.Apps[sender], &marks[i]; r.outcome() {
 			case Pending:
 				found.Unanswered++
 			case Acked:
-				owed := len(app.transactions) == 0 || open[s.app].add(app.transactions, s.first+int64(i), *mark, found)
+				owed := len(app.transactions) == 0 || open[sender].add(app.transactions, s.first+int64(i), *mark, found)
 				if *mark&Written == 0 && owed && (atRest || !app.unconfirmed) {
 					found.Lost++
 					*mark |= Lost
@@ -226,18 +228,19 @@ func allHave(marks []Mark, wanted Mark) bool {
 }
 
 func (b *Book) mixRecords(digest uint64, s *stretch) uint64 {
-	word := func(sent, latency int64, r record) uint64 {
-		return uint64(sent)<<16 ^ uint64(s.app)<<2 ^ uint64(r.outcome()) ^ bits.RotateLeft64(uint64(latency), 40)
+	base, apps := s.base, s.apps
+	word := func(i int, r record, sent, latency int64) uint64 {
+		return uint64(sent)<<16 ^ uint64(apps.of(i))<<2 ^ uint64(r.outcome()) ^ bits.RotateLeft64(uint64(latency), 40)
 	}
 	if len(b.lateSends)+len(b.longLatencies) == 0 { // a loop without calls is twice as quick
-		for _, r := range s.records {
-			digest = mix(digest, word(s.base+int64(r.sent), int64(r.result>>2), r))
+		for i, r := range s.records {
+			digest = mix(digest, word(i, r, base+int64(r.sent), int64(r.result>>2)))
 		}
 		return digest
 	}
 	for i, r := range s.records {
 		number := s.first + int64(i)
-		digest = mix(digest, word(b.sent(number, r, s.base), b.latency(number, r), r))
+		digest = mix(digest, word(i, r, b.sent(number, r, base), b.latency(number, r)))
 	}
 	return digest
 }

@@ -46,12 +46,14 @@ func newSample(count, longest int64) sample {
 	return s
 }
 
-// addAcked takes in the acked records of a stretch.
-func (s *sample) addAcked(b *Book, from *stretch) {
+// addAcked adds each acked record of a stretch to the sample that apps names for it.
+func (b *Book) addAcked(samples []sample, apps senders, from *stretch) {
 	for i, r := range from.records {
-		if latency := uint(r.result >> 2); r.outcome() == Acked && latency < uint(len(s.tally)) {
+		switch s, latency := &samples[apps.of(i)], uint(r.result>>2); {
+		case r.outcome() != Acked:
+		case latency < uint(len(s.tally)):
 			s.tally[latency]++
-		} else if r.outcome() == Acked {
+		default:
 			s.add(b.latency(from.first+int64(i), r), 1)
 		}
 	}
@@ -106,10 +108,9 @@ func (b *Book) Latencies() (all Latencies, apps []Latencies) {
 	if several {
 		samples = append(samples, newSample(acked, longest))
 	}
-	whole := &samples[len(samples)-1]
 	for s := range b.stretches {
-		if samples[s.app].addAcked(b, s); several {
-			whole.addAcked(b, s)
+		if b.addAcked(samples, s.apps, s); several {
+			b.addAcked(samples[len(b.apps):], nil, s)
 		}
 	}
 	summaries := make([]Latencies, len(samples))

@@ -27,8 +27,18 @@ const (
 // chunk holds consecutive records, so that a growing book never copies them.
 type chunk struct {
 	groups []group
-	apps   []uint16 // may be short: the rest are application 0's
-	errors []uint8  // indexes into Book.errorNames; may be short too
+	apps   senders
+	errors []uint8 // indexes into Book.errorNames; may be short
+}
+
+// senders are the applications of consecutive records. It may be short: the rest are application 0's.
+type senders []uint16
+
+func (s senders) of(i int) int {
+	if uint(i) < uint(len(s)) {
+		return int(s[i])
+	}
+	return 0
 }
 
 // group is records that count their times from one base: when the first of them was first sent.
@@ -57,41 +67,46 @@ func (rs *records) find(number int64) (*record, int64) {
 }
 
 func (rs *records) app(number int64) int {
-	if c, i := rs.place(number); i < uint(len(c.apps)) {
-		return int(c.apps[i])
-	}
-	return 0
+	c, i := rs.place(number)
+	return c.apps.of(int(i))
 }
 
 // put sets an item of a slice that has been left short.
-func put[T any](items *[]T, i uint, item T) {
-	if missing := int(i) - len(*items); missing >= 0 {
-		*items = append(append(*items, make([]T, missing)...), item)
+func put[S ~[]T, T any](items *S, i uint, item T) {
+	for uint(len(*items)) <= i {
+		var zero T
+		*items = append(*items, zero)
 	}
 	(*items)[i] = item
 }
 
-// add enters count records that are sent a gap apart.
-func (rs *records) add(app int, at, gap, count int64) {
-	for count > 0 {
-		from := rs.count % groupSize
-		if from == 0 {
-			rs.addGroup(at)
-		}
-		g, n := rs.open, min(count, groupSize-from)
-		added := g.records[from : from+n]
-		for i := range added {
-			added[i] = rs.pending(rs.count+int64(i), g.base, at)
-			at += gap
-		}
-		if app != 0 {
-			c, i := rs.place(rs.count)
-			for j := range uint(n) {
-				put(&c.apps, i+j, uint16(app))
-			}
-		}
-		rs.count, count = rs.count+n, count-n
+// add enters a record that is sent at the given time.
+func (rs *records) add(app int, at int64) {
+	i := uint64(rs.count) % groupSize
+	if i == 0 {
+		rs.addGroup(at)
 	}
+	if rs.open.records[i] = rs.pending(rs.count, rs.open.base, at); app != 0 {
+		c, i := rs.place(rs.count)
+		put(&c.apps, i, uint16(app))
+	}
+	rs.count++
+}
+
+// fillGroup is a quicker add for application 0. It enters records that are sent a gap apart, as many
+// of count as the open group takes, and returns their number.
+func (rs *records) fillGroup(at, gap, count int64) int64 {
+	g, from := rs.open, (rs.count-1)%groupSize+1
+	added, after := g.records[from:min(from+count, groupSize)], at-g.base
+	if after+gap*groupSize >= lateSend {
+		return 0
+	}
+	for i := range added {
+		added[i].sent = uint32(after)
+		after += gap
+	}
+	rs.count += int64(len(added))
+	return int64(len(added))
 }
 
 func (rs *records) addGroup(base int64) {
@@ -171,27 +186,20 @@ func (rs *records) latency(number int64, r record) int64 {
 	return rs.longLatencies[number]
 }
 
-// stretch is consecutive records of one application and one group.
+// stretch is the records that a group holds so far.
 type stretch struct {
 	first, base int64
-	app         int
 	records     []record
+	apps        senders
 }
 
 // stretches yields all records in order.
 func (rs *records) stretches(yield func(*stretch) bool) {
-	var s stretch
-	for ; s.first < rs.count; s.first += int64(len(s.records)) {
+	for s := (&stretch{}); s.first < rs.count; s.first += groupSize {
 		c, i := rs.place(s.first)
-		g, n := &c.groups[i/groupSize], min(groupSize-i%groupSize, uint(rs.count-s.first))
-		if s.app = 0; i < uint(len(c.apps)) {
-			apps := c.apps[i:min(i+n, uint(len(c.apps)))]
-			for n = 1; n < uint(len(apps)) && apps[n] == apps[0]; {
-				n++
-			}
-			s.app = int(apps[0])
-		}
-		if s.base, s.records = g.base, g.records[i%groupSize:][:n]; !yield(&s) {
+		g := &c.groups[i/groupSize]
+		s.base, s.records, s.apps = g.base, g.records[:min(groupSize, rs.count-s.first)], c.apps[min(i, uint(len(c.apps))):]
+		if !yield(s) {
 			return
 		}
 	}
