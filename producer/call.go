@@ -76,7 +76,7 @@ func (c *Call) atRest() bool { return c.stage == returned || c.stage == appendin
 
 // advance runs a call until it returns, blocks or reaches the application's code.
 func (p *RawProducer) advance(now time.Duration, c *Call) {
-	p.now = now
+	p.now, p.lastSend = now, nil
 	for {
 		before := c.stage
 		switch c.stage {
@@ -122,7 +122,7 @@ func (p *RawProducer) runApplicationCode(now time.Duration, c *Call) {
 
 // begin starts any call but send.
 func (p *RawProducer) begin(now time.Duration, c *Call, name string, s stage) {
-	p.now = now
+	p.now, p.lastSend = now, nil
 	c.name, c.stage, c.started, c.err = name, s, now, nil
 	p.emit(event.Event{Kind: event.CallStarted, Text: name})
 }

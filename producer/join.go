@@ -10,8 +10,10 @@ import (
 // Most records of a busy thread only join a batch that is open. As long as nothing else happens to
 // the producer, all that the first of them had to ask on its way there keeps its answer.
 
-// MayJoin reports whether [RawProducer.Join] may follow the send that has just returned.
-func (p *RawProducer) MayJoin(c *Call) bool {
+// MayJoin reports whether [RawProducer.Join] may follow the call's last send.
+func (p *RawProducer) MayJoin(c *Call) bool { return p.lastSend == c && p.wentStraightThrough(c) }
+
+func (p *RawProducer) wentStraightThrough(c *Call) bool {
 	s := &c.send
 	watched := p.bus.Wants(event.SendCalled) || p.bus.Wants(event.Serialized) || p.bus.Wants(event.RecordAppended)
 	return c.stage == returned && s.failure == nil && !watched && !p.runsCodeFor(s) &&
@@ -24,9 +26,9 @@ func (p *RawProducer) runsCodeFor(s *sendState) bool {
 		p.partitioner != nil && s.placement == p.placedBy
 }
 
-// Join is a quicker [RawProducer.Send] of the last send's record, with the same callback. Since that
-// send the producer must have had no other call, and only the key and the bytes of the value may
-// have changed.
+// Join is a quicker [RawProducer.Send] of the last send's record, with the same callback. Only MayJoin
+// or another Join may come directly before it. The record's key and value may have changed, but
+// not to or from null, and a value of the same length must be in the same place.
 //
 // It takes the record only if nothing follows from that: no event, no wake-up, no other sticky partition,
 // no batch that opens or fills. Otherwise it reports false, and the record needs Send.
@@ -34,14 +36,14 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	s := &c.send
 	sticky := &s.topic.sticky
 	pt, byBytes := sticky.current, s.placement == event.PlacedSticky
-	if !byBytes || s.body.Key != nil {
+	if !byBytes || s.body.Key != nil || len(s.record.Value) != len(s.body.Value) {
 		if pt = p.placeAgain(s); pt == nil {
 			return false
 		}
 	}
 	b, behind := pt.last, pt.queue.Len() > 1
 	switch {
-	case b == nil || !b.surelyFits(&s.body) || len(s.record.Value) != len(s.body.Value):
+	case b == nil || !b.surelyFits(&s.body):
 		return false
 	case byBytes && sticky.bytes+s.body.UpperBound() >= 2*p.cfg.BatchSize: // the partition may be spent
 		return false
@@ -61,10 +63,11 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	return true
 }
 
-// placeAgain takes in a key that may have changed. It gives nil if the record has become too large.
+// placeAgain takes in a key and a value that may have changed. It gives nil if the record has become too large.
 func (p *RawProducer) placeAgain(s *sendState) *partition {
-	resized := len(s.record.Key) != len(s.body.Key)
-	if s.body.Key = s.record.Key; resized && p.tooLarge(s.body.Measure().UpperBound()) {
+	r := s.record
+	resized := len(r.Key) != len(s.body.Key) || len(r.Value) != len(s.body.Value)
+	if s.body.Key, s.body.Value = r.Key, r.Value; resized && p.tooLarge(s.body.Measure().UpperBound()) {
 		return nil
 	}
 	switch s.placement {

@@ -21,6 +21,7 @@ type RawProducer struct {
 	bus      *event.Bus
 	clientID string
 	now      time.Duration
+	lastSend *Call // nil if anything else has happened since it began
 
 	// epochMillis and epochRest are Env.Epoch, split so that a timestamp costs one division.
 	epochMillis int64

@@ -50,7 +50,7 @@ func (p *RawProducer) Send(now time.Duration, c *Call, r *Record, id int64, call
 // startSend runs a new send until it returns, blocks or reaches the application's code.
 func (p *RawProducer) startSend(now time.Duration, c *Call, r *Record, id int64, callback Callback) {
 	s := &c.send
-	c.name, c.err = callSend, nil
+	p.lastSend, c.name, c.err = c, callSend, nil
 	s.record, s.callback, s.topicName, s.failure = r, callback, r.Topic, nil
 	s.body.Key, s.body.Value, s.body.Headers = r.Key, r.Value, r.Headers
 	p.now, c.started, s.blockLeft = now, now, p.cfg.MaxBlock
@@ -333,7 +333,7 @@ func (p *RawProducer) Await(now time.Duration, c *Call) (done bool) {
 	if s.batchID == 0 || s.batch.id != s.batchID || s.batch.released || s.failure != nil {
 		return true
 	}
-	p.now = now
+	p.now, p.lastSend = now, nil
 	c.name, c.stage, c.started, c.err = callGet, awaitingResult, now, nil
 	p.block(c, event.WaitResult, timing.Never)
 	p.acc.awaiting.add(c)

@@ -77,7 +77,7 @@ func (s *sleep) wakeAt() time.Duration {
 // After a [Completion], the driver calls RunSender again. Otherwise it does so at next, which may
 // be now or never, or when [Env.WakeSender] asks for it.
 func (p *RawProducer) RunSender(now time.Duration) (done *Completion, next time.Duration) {
-	p.now = now
+	p.now, p.lastSend = now, nil
 	s := &p.sender
 	for {
 		if s.completion.batch != nil || s.finished.Len() > 0 {

@@ -14,10 +14,10 @@ func (s *sending) burst(gap time.Duration) (unsent bool) {
 	t, w := s.thread, s.world
 	a, start, first := t.app, w.clock.Now(), w.book.Len()
 	now, last, number := start, min(w.clock.SkipLimit(gap), s.end-1), first
-	for {
+	for length := len(s.record.Value); ; {
 		s.compose(&w.nextNumber)
 		size := s.weight(&s.record)
-		if unsent = w.load.dueWith(size) || !a.producer.Join(now, &t.call, number); unsent {
+		if unsent = len(s.record.Value) != length || w.load.dueWith(size) || !a.producer.Join(now, &t.call, number); unsent {
 			break
 		}
 		a.carry(size)
@@ -30,6 +30,6 @@ func (s *sending) burst(gap time.Duration) (unsent bool) {
 	}
 	w.book.SendEvery(a.index, start, gap, number-first)
 	w.clock.SkipSeveral(now, int((now-start)/gap))
-	t.last = number - 1
+	t.last, s.repeats = number-1, !unsent // Join need not be asked twice
 	return unsent
 }

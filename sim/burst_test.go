@@ -21,6 +21,7 @@ func drawBusyScenario(t *rapid.T) Scenario {
 			Size:      rapid.SampledFrom([]Size{Fixed(1), Fixed(100), Fixed(350), {Dist: DistUniform, Min: 99, Max: 102}}).Draw(t, "size"),
 			Keys:      rapid.SampledFrom([]Keys{{}, {}, {Uniform: 120}, {Number: true}, {List: []string{"", "a", string(make([]byte, 900))}}}).Draw(t, "keys"),
 			Partition: rapid.SampledFrom([]*int32{nil, nil, nil, new(int32(0))}).Draw(t, "partition"),
+			Rate:      rapid.SampledFrom([]float64{0, 0, 0, 40_000}).Draw(t, "rate"),
 			Headers:   rapid.SampledFrom([]map[string]string{nil, nil, {"h": "v"}}).Draw(t, "headers"),
 		}
 		if rapid.IntRange(0, 4).Draw(t, "timed") == 4 {

@@ -24,6 +24,7 @@ type sending struct {
 	end      time.Duration
 	calledAt time.Duration
 	awaiting bool
+	repeats  bool // its next send is of the same record as its last, with another key and value
 	pace     pace
 
 	// A step that resends lasts until each of its records is acked or given up.
@@ -48,7 +49,7 @@ func newSending(t *thread, step *Step) *sending {
 	if t.spare = nil; s == nil {
 		s = &sending{thread: t, world: a.world}
 	}
-	s.step, s.left = step, cmp.Or(step.Count, math.MaxInt64)
+	s.step, s.left, s.repeats = step, cmp.Or(step.Count, math.MaxInt64), false
 	s.end = timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never))
 	s.pace = pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now}
 	s.beginStep(step, &t.random, a.config.Compression != wire.None || a.world.recompress)
@@ -129,7 +130,9 @@ func (s *sending) send(r *producer.Record, number int64, callback producer.Callb
 	if a.carry(s.weight(r)); a.world.load.dueWith(0) {
 		a.world.weigh()
 	}
-	return t.called(a.producer.Send(now, &t.call, r, number, callback))
+	joined := s.repeats && a.producer.MayJoin(&t.call) && a.producer.Join(now, &t.call, number)
+	s.repeats = r == &s.record
+	return t.called(joined || a.producer.Send(now, &t.call, r, number, callback))
 }
 
 func (s *sending) sendKept(k *kept) bool {
