@@ -45,15 +45,15 @@ func (p *RawProducer) Join(now time.Duration, c *Call, id int64) bool {
 	switch {
 	case b == nil || !b.surelyFits(&s.body):
 		return false
-	case byBytes && sticky.bytes+s.body.UpperBound() >= 2*p.cfg.BatchSize: // the partition may be spent
+	case byBytes && sticky.bytes+s.body.UpperBound() >= stickyLimit(p.cfg.BatchSize): // the partition may be spent
 		return false
 	case behind && !p.sender.woken && !p.sender.quietAt(now):
 		return false
 	case p.txn.transactional && pt.membership == outside:
 		return false
 	}
-	if p.now = now; behind && p.sender.quietAt(now) {
-		p.sender.sleep.since = now // as nudgeSender does
+	if p.now = now; behind {
+		p.nudgeSender()
 	}
 	c.started, s.topic.lastUsed = now, now
 	s.id, s.partition, s.batch, s.batchID = id, pt.index, b, b.id

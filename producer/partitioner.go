@@ -117,8 +117,10 @@ func (s *stickyState) due(batchSize int) bool {
 // spent reports whether it is time to switch. That waits for the partition's last batch to fill, so
 // as not to leave a part-filled one behind, but not beyond twice batch.size.
 func (s *stickyState) spent(batchSize int, lastIsFull bool) bool {
-	return s.bytes >= batchSize && (lastIsFull || s.bytes >= 2*batchSize)
+	return s.bytes >= batchSize && (lastIsFull || s.bytes >= stickyLimit(batchSize))
 }
+
+func stickyLimit(batchSize int) int { return 2 * batchSize }
 
 func (p *RawProducer) switchPartition(t *topic) {
 	next, why := p.drawByQueues(t), event.SwitchedByQueues
