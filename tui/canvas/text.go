@@ -33,6 +33,9 @@ func Styledf(role theme.Role, format string, args ...any) Line {
 // Badge is a word or a glyph that stands out on a ground of the role's colour.
 func Badge(role theme.Role, s string) Line { return Styled(role|theme.Inverse|theme.Bold, " "+s+" ") }
 
+// LeadingBadge is a [Badge] with a space behind it, to stand before words.
+func LeadingBadge(role theme.Role, s string) Line { return Badge(role, s).Add(theme.Text, " ") }
+
 // Add appends a span, as append does.
 func (l Line) Add(role theme.Role, s string) Line { return append(l, Span{s, role}) }
 

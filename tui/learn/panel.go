@@ -119,17 +119,13 @@ func (t *tutor) opening(width int) (lines []canvas.Line) {
 		return append(lines, wrap(canvas.Styled(theme.Text|theme.Bold, s.Ask), width)...)
 	case s.Challenge != "":
 		goals := canvas.Styled(theme.Muted, "Goals: ").Add(theme.Text, strings.Join(s.Expect, ", "))
-		return slices.Concat(lines, wrap(badge(theme.Meta, "Challenge").Add(theme.Text|theme.Bold, s.Challenge), width), wrap(goals, width))
+		return slices.Concat(lines, wrap(canvas.LeadingBadge(theme.Meta, "Challenge").Add(theme.Text|theme.Bold, s.Challenge), width), wrap(goals, width))
 	}
 	return lines
 }
 
 func belief(s *lesson.Scene) canvas.Line {
 	return canvas.Styled(theme.Muted, "Often heard: ").Add(theme.Warn, "“"+s.Belief+"”")
-}
-
-func badge(role theme.Role, words string) canvas.Line {
-	return canvas.Badge(role, words).Add(theme.Text, " ")
 }
 
 func choiceLine(s *lesson.Scene, i int, marked bool) canvas.Line {
@@ -189,11 +185,11 @@ func (t *tutor) outcome(width int) []canvas.Line {
 	case w.try != nil && !s.Holds():
 		return wrap(failedTry(s), width)
 	case !s.Holds():
-		line = badge(theme.Warn, "! This run goes differently").Add(theme.Warn, strings.Join(s.Doubts(), "; ")+"\n")
+		line = canvas.LeadingBadge(theme.Warn, "! This run goes differently").Add(theme.Warn, strings.Join(s.Doubts(), "; ")+"\n")
 	case w.try != nil && w.shownWay:
-		line = badge(theme.Accent, "A solution").Add(theme.Accent|theme.Bold, lesson.Changes(w.values)+". ")
+		line = canvas.LeadingBadge(theme.Accent, "A solution").Add(theme.Accent|theme.Bold, lesson.Changes(w.values)+". ")
 	case w.try != nil:
-		line = badge(theme.Good, "✓ Solved").Add(theme.Good|theme.Bold, lesson.Changes(w.values)+". ")
+		line = canvas.LeadingBadge(theme.Good, "✓ Solved").Add(theme.Good|theme.Bold, lesson.Changes(w.values)+". ")
 	case s.Ask != "":
 		line = answer(s, w.guess)
 	case s.Belief != "":
@@ -220,16 +216,16 @@ func answer(s *lesson.Scene, guess int) canvas.Line {
 	right := s.Choices[s.Answer-1] + ". "
 	switch guess {
 	case 0:
-		return badge(theme.Accent, "Answer").Add(theme.Accent|theme.Bold, right)
+		return canvas.LeadingBadge(theme.Accent, "Answer").Add(theme.Accent|theme.Bold, right)
 	case s.Answer:
-		return badge(theme.Good, "✓ Right").Add(theme.Good|theme.Bold, right)
+		return canvas.LeadingBadge(theme.Good, "✓ Right").Add(theme.Good|theme.Bold, right)
 	default:
-		return badge(theme.Warn, "✗ Not so").Add(theme.Warn|theme.Bold, "The answer: "+right)
+		return canvas.LeadingBadge(theme.Warn, "✗ Not so").Add(theme.Warn|theme.Bold, "The answer: "+right)
 	}
 }
 
 func failedTry(s *lesson.Scene) canvas.Line {
-	line := badge(theme.Bad, "✗ Not yet")
+	line := canvas.LeadingBadge(theme.Bad, "✗ Not yet")
 	for _, c := range s.Claims {
 		if !c.Passed {
 			line = line.Add(theme.Text, "Wanted ").Add(theme.Bad|theme.Bold, c.Expr).Add(theme.Text, ", but "+c.Seen+". ")

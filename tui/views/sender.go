@@ -89,15 +89,15 @@ func wakesFor(r event.Reason) string {
 func (p *passes) doing(w producer.Wait) canvas.Line {
 	switch {
 	case p.app().State == sim.AppDead:
-		return badge(theme.Bad, "gone").Add(theme.Bad, "it died with its process")
+		return canvas.LeadingBadge(theme.Bad, "gone").Add(theme.Bad, "it died with its process")
 	case w.Reason == event.SenderStopped:
-		return badge(theme.Muted, "stopped").Add(theme.Text, "the producer is closed")
+		return canvas.LeadingBadge(theme.Muted, "stopped").Add(theme.Text, "the producer is closed")
 	case w.Reason == event.SenderInCallback:
-		return badge(theme.Warn, "busy").Add(theme.Warn, "in the application's callbacks, so nothing is sent or read")
+		return canvas.LeadingBadge(theme.Warn, "busy").Add(theme.Warn, "in the application's callbacks, so nothing is sent or read")
 	case w.Reason == event.SenderRunning:
-		return badge(theme.Data, "awake").Add(theme.Text, "about to make a pass")
+		return canvas.LeadingBadge(theme.Data, "awake").Add(theme.Text, "about to make a pass")
 	}
-	words := badge(theme.Good, "asleep").Add(theme.Text, "until "+wakesFor(w.Reason))
+	words := canvas.LeadingBadge(theme.Good, "asleep").Add(theme.Text, "until "+wakesFor(w.Reason))
 	if alarms[w.Reason] != "" && w.Until > p.now() && w.Until != sim.Never {
 		words = words.Add(theme.Text, ", in "+text.Duration(w.Until-p.now())).Add(theme.Muted, ", unless woken sooner")
 	}

@@ -115,31 +115,27 @@ func isBlocked(t sim.ThreadView) bool {
 	return t.State == sim.ThreadBlocked || t.State == sim.ThreadAwaiting
 }
 
-func badge(role theme.Role, word string) canvas.Line {
-	return canvas.Badge(role, word).Add(theme.Text, " ")
-}
-
 func (p *calls) doing(t *sim.ThreadView) canvas.Line {
 	spent := text.Duration(p.now() - t.Since)
 	switch {
 	case p.app().State == sim.AppDead:
-		return badge(theme.Bad, "gone").Add(theme.Bad, "the process ended without close()")
+		return canvas.LeadingBadge(theme.Bad, "gone").Add(theme.Bad, "the process ended without close()")
 	case t.State == sim.ThreadBlocked:
-		return badge(theme.Warn, "blocked").Addf(theme.Warn, "%s in %s(): %s", spent, t.Call.Name, t.Reason.Phrase())
+		return canvas.LeadingBadge(theme.Warn, "blocked").Addf(theme.Warn, "%s in %s(): %s", spent, t.Call.Name, t.Reason.Phrase())
 	case t.State == sim.ThreadAwaiting:
-		return badge(theme.Warn, "blocked").Addf(theme.Warn, "%s in get(): %s", spent, event.WaitResult.Phrase())
+		return canvas.LeadingBadge(theme.Warn, "blocked").Addf(theme.Warn, "%s in get(): %s", spent, event.WaitResult.Phrase())
 	case t.State == sim.ThreadSerializing:
-		return badge(theme.Data, "busy").Addf(theme.Text, "%s in send(): serializing record %d", spent, t.Last.Number)
+		return canvas.LeadingBadge(theme.Data, "busy").Addf(theme.Text, "%s in send(): serializing record %d", spent, t.Last.Number)
 	case t.State == sim.ThreadJoining:
-		return badge(theme.Muted, "joining").Add(theme.Text, "waits for its other threads")
+		return canvas.LeadingBadge(theme.Muted, "joining").Add(theme.Text, "waits for its other threads")
 	case t.State == sim.ThreadDone:
-		return badge(theme.Muted, "done")
+		return canvas.LeadingBadge(theme.Muted, "done")
 	case t.State == sim.ThreadSleeping && t.Step == sim.StepSleep:
-		return badge(theme.Good, "free").Add(theme.Text, "sleeps for another "+text.Duration(t.Until-p.now()))
+		return canvas.LeadingBadge(theme.Good, "free").Add(theme.Text, "sleeps for another "+text.Duration(t.Until-p.now()))
 	case t.State == sim.ThreadSleeping && t.Until != sim.Never:
-		return badge(theme.Good, "free").Add(theme.Text, "outside the producer; its next send() is in "+text.Duration(t.Until-p.now()))
+		return canvas.LeadingBadge(theme.Good, "free").Add(theme.Text, "outside the producer; its next send() is in "+text.Duration(t.Until-p.now()))
 	default:
-		return badge(theme.Good, "free").Add(theme.Text, "between two calls")
+		return canvas.LeadingBadge(theme.Good, "free").Add(theme.Text, "between two calls")
 	}
 }
 
