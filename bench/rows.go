@@ -101,13 +101,16 @@ func compressed(codec string) row {
 func scaled(name, about string, small work, grow func(*work)) row {
 	large := with(small, grow)
 	return row{name, about, map[string]job{"small": small.simulate(1), "large": large.simulate(1)}, func(costs map[string]cost) []string {
-		times, used, allowed := ratio(costs["large"].CPU, costs["small"].CPU), costs["large"].Memory, 128<<20+16*int64(large.records)
+		times, used, allowed := ratio(costs["large"].CPU, costs["small"].CPU), costs["large"].Memory, allowedMemory(int64(large.records))
 		return []string{
 			seconds(costs["small"].CPU), seconds(costs["large"].CPU), fmt.Sprintf("%.1f", times) + verdict(times <= 11),
 			text.Bytes(used), text.Bytes(allowed) + verdict(used <= allowed),
 		}
 	}}
 }
+
+// allowedMemory is the most that a run of so many records may hold.
+func allowedMemory(records int64) int64 { return 128<<20 + 16*records }
 
 func idleDay() row {
 	day := work{records: 24 * 60, rate: 1.0 / 60}

@@ -87,7 +87,7 @@ func watchMemory(subjects []*subject, length time.Duration) error {
 				return err
 			}
 			records := s.records()
-			allowed := 128<<20 + 16*records
+			allowed := allowedMemory(records)
 			fmt.Printf("| %v | `%s` | %s | %s | %s%s |\n", after.Round(time.Second), s.name, text.Count(records), text.Bytes(peak), text.Bytes(allowed), verdict(peak <= allowed))
 		}
 	}
