@@ -9,6 +9,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/kafkasim/kafkasim/internal/base/archive"
 	"github.com/kafkasim/kafkasim/internal/base/brokerconfig"
 	"github.com/kafkasim/kafkasim/internal/base/event"
 )
@@ -44,6 +45,8 @@ type Options struct {
 	PayloadWindow int
 	// Store, if set, holds those bytes in place of the memory.
 	Store Store
+	// Archive, if set, takes the old parts of the logs' ledgers.
+	Archive *archive.Archive
 }
 
 // Cluster is the brokers and their controller.
@@ -61,6 +64,7 @@ type Cluster struct {
 	apis       []kmsg.ApiVersionsResponseApiKey
 	brokers    []*Broker
 	window     payloadWindow
+	archive    *archive.Archive
 	stateLog   stateLog
 	offsetsLog offsetsLog
 	ids        ids
@@ -89,6 +93,7 @@ func NewCluster(w World, o Options) (*Cluster, error) {
 		ids:      newIDs(o),
 	}
 	c.window = payloadWindow{limit: o.PayloadWindow, store: o.Store, controller: &c.controller}
+	c.archive = o.Archive
 	c.apis, c.instantLogs = servedBy(o.Config.Release, o.Open), o.InstantLogs
 	c.commitTime, c.applyTime = metadataCommitTime, metadataApplyTime
 	if o.PromptController {

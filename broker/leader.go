@@ -60,7 +60,7 @@ func (r *replica) makeLeader() {
 	r.producers.catchUp(r)
 	if p := r.partition; r.state.leaderEpoch >= p.stableEpoch {
 		p.stableEpoch = r.state.leaderEpoch
-		p.stable.Truncate(r.log.end)
+		p.stable.Truncate(r.broker.cluster.archive, r.log.end)
 		r.noteStable()
 	}
 	if r.reports(event.LeadershipTaken) {
@@ -120,7 +120,8 @@ func (l *leadership) follower(id int32) *follower {
 func (r *replica) append(b *brokerdata.Batch, payload []byte) {
 	l, c := r.lead, r.broker.cluster
 	if l.segment == nil {
-		l.segment = newSegment(r.state.leaderEpoch, r.log.end, r.log.size)
+		r.log.last.retire()
+		l.segment = newSegment(r.state.leaderEpoch, r.log.end, r.log.size, c.archive)
 	}
 	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.state.leaderEpoch, c.now()
 	l.segment.append(b)
@@ -180,7 +181,8 @@ func (r *replica) lastStable() int64 { return r.producers.lastStable(r.highWater
 // noteStable enters the last stable offset into the partition's history, unless there is a later leader.
 func (r *replica) noteStable() {
 	if p := r.partition; r.state.leaderEpoch == p.stableEpoch {
-		p.stable.Advance(r.lastStable(), r.broker.cluster.now())
+		c := r.broker.cluster
+		p.stable.Advance(c.archive, r.lastStable(), c.now())
 	}
 }
 

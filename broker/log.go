@@ -119,7 +119,7 @@ func (l *log) after(end, size int64, limit int) span {
 func (s span) first(end, size int64, limit int) span {
 	c := s.seek(func(c cursor) bool { return c.size-size > int64(limit) })
 	if c.offset == end {
-		s.read(&c, new(brokerdata.Batch), false)
+		c.read(new(brokerdata.Batch), false)
 	}
 	return span{s.segment, c.offset, c.size}
 }
@@ -137,7 +137,7 @@ func (l *log) truncate(offset int64) []span {
 		l.earlier = kept[:n-1]
 		l.extend(kept[n-1])
 	}
-	if c := removed[0].seekOffset(offset); c.entry > 0 {
+	if c := removed[0].seekOffset(offset); c.offset > removed[0].start() {
 		l.extend(span{removed[0].segment, c.offset, c.size})
 	}
 	return removed
@@ -161,7 +161,7 @@ func (l *log) batches(from int64, full bool) iter.Seq[*brokerdata.Batch] {
 		for i := l.spanOf(from); i < l.parts(); i++ {
 			s := l.span(i)
 			for c := s.seekOffset(from); c.offset < s.end; {
-				s.read(&c, &b, full)
+				c.read(&b, full)
 				if full {
 					b.Payload = s.payloadAt(b.Offset)
 				}
@@ -171,4 +171,25 @@ func (l *log) batches(from int64, full bool) iter.Seq[*brokerdata.Batch] {
 			}
 		}
 	}
+}
+
+// logReader is a [brokerdata.BatchReader] that leaves payloads out.
+type logReader struct {
+	entries  entryReader
+	end      int64 // of the current span
+	batch    brokerdata.Batch
+	log      *log
+	nextSpan int
+}
+
+func (r *logReader) Next() *brokerdata.Batch {
+	if r.entries.offset == r.end {
+		if r.nextSpan == r.log.parts() {
+			return nil
+		}
+		s := r.log.span(r.nextSpan)
+		r.entries, r.end, r.nextSpan = s.readerAtStart(r.entries.room), s.end, r.nextSpan+1
+	}
+	r.entries.read(&r.batch, true)
+	return &r.batch
 }

@@ -8,7 +8,7 @@ import (
 
 func TestASegmentWhosePayloadsAreGoneHoldsNoMemoryForThem(t *testing.T) {
 	const kept = 100
-	window, past, present := payloadWindow{limit: kept * payloadOverhead}, newSegment(0, 0, 0), newSegment(1, kept, 0)
+	window, past, present := payloadWindow{limit: kept * payloadOverhead}, newSegment(0, 0, 0, nil), newSegment(1, kept, 0, nil)
 	for offset := range int64(kept) {
 		window.keep(past, offset, nil)
 	}

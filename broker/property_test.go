@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/kafkasim/kafkasim/internal/base/archive"
 	"github.com/kafkasim/kafkasim/internal/base/brokerdata"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 	_ "github.com/kafkasim/kafkasim/internal/testkit/seeded"
@@ -25,7 +26,8 @@ func TestTheLedgerGivesBackWhatWentIn(t *testing.T) {
 			now  time.Duration
 		)
 		for epoch := range int32(rapid.IntRange(1, 4).Draw(t, "epochs")) {
-			s = newSegment(epoch, l.end, l.size)
+			l.last.retire()
+			s = newSegment(epoch, l.end, l.size, rapid.SampledFrom([]*archive.Archive{nil, archive.New()}).Draw(t, "archive"))
 			for range rapid.IntRange(1, 3*blockEntries).Draw(t, "batches") {
 				now += time.Duration(rapid.IntRange(0, 1e7).Draw(t, "wait")) * time.Microsecond
 				b := brokerdata.Batch{
@@ -35,6 +37,9 @@ func TestTheLedgerGivesBackWhatWentIn(t *testing.T) {
 					Sequence:   rapid.SampledFrom([]int32{-1, 0, 1, math.MaxInt32}).Draw(t, "sequence"),
 					Marker:     brokerdata.Marker(rapid.IntRange(0, 2).Draw(t, "marker")),
 					Numbers:    rapid.SliceOfN(rapid.Int64Min(-1), 0, 3).Draw(t, "numbers"),
+				}
+				if rapid.Bool().Draw(t, "in a row") {
+					b.Numbers = []int64{l.end, l.end + 1, l.end + 2}[:b.Count]
 				}
 				b.Transactional, b.CoordinatorEpoch = b.Marker != brokerdata.NoMarker, int32(b.Marker)
 				s.append(&b)
@@ -60,14 +65,11 @@ func TestTheLedgerGivesBackWhatWentIn(t *testing.T) {
 
 func TestTheLedgerIsCompact(t *testing.T) {
 	const batches = 10_000
-	s := newSegment(0, 0, 0)
+	s := newSegment(0, 0, 0, nil)
 	for i := range int64(batches) {
 		s.append(&brokerdata.Batch{Offset: i, Count: 1, Bytes: 170, AppendedAt: time.Duration(i) * ms, ProducerID: 3, Sequence: int32(i), Numbers: []int64{12 * i}})
 	}
-	bytes := len(s.open.entries)
-	for _, b := range s.blocks {
-		bytes += int(unsafe.Sizeof(b)) + cap(b.entries)
-	}
+	bytes := len(s.open) + s.recentBytes + len(s.recent)*int(unsafe.Sizeof(block{}))
 	if size := float64(bytes) / batches; size > 9 {
 		t.Errorf("a batch of one record takes %.1f bytes", size)
 	}

@@ -86,6 +86,9 @@ func (l Log) Batches(from int64) iter.Seq[*brokerdata.Batch] {
 	return l.replica.log.batches(from, true)
 }
 
+// Reader reads all batches without their payloads. Several readers may be used at once.
+func (l Log) Reader() brokerdata.BatchReader { return &logReader{log: &l.replica.log} }
+
 // Epochs lists the leader epochs that have records in the log, oldest first.
 func (l Log) Epochs() []brokerdata.Epoch {
 	epochs := make([]brokerdata.Epoch, l.replica.log.parts())

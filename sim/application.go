@@ -67,7 +67,7 @@ type application struct {
 
 func (w *World) buildApplications() error {
 	specs := expandCopies(w.scenario.Producers)
-	w.book = audit.NewBook(len(specs))
+	w.book = audit.NewBook(len(specs), w.archive)
 	w.appsByName = make(map[string][]*application, len(specs))
 	var config *producer.Config
 	for i := range specs {

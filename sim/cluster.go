@@ -37,6 +37,7 @@ func (w *World) buildCluster() (err error) {
 		Epoch:            w.options.Epoch,
 		Open:             w.options.Open,
 		Store:            w.options.Store,
+		Archive:          w.archive,
 		Number:           numberReader(s, &w.options),
 		PayloadWindow:    w.options.PayloadWindow,
 	}

@@ -164,12 +164,12 @@ func (w *World) end(reason Reason) {
 	e := &w.ending
 	e.phase, e.reason = simdata.Ended, reason
 	if w.bus.Wants(event.RecordLost) || w.bus.Wants(event.RecordDuplicated) {
-		for number, mark := range w.audit().Marks {
+		for number, mark := range w.audit().Marks.With(audit.Lost | audit.Duplicated) {
 			if mark&audit.Lost != 0 {
-				w.emit(Event{Kind: event.RecordLost, Source: "audit", Record: int64(number)})
+				w.emit(Event{Kind: event.RecordLost, Source: "audit", Record: number})
 			}
 			if mark&audit.Duplicated != 0 {
-				w.emit(Event{Kind: event.RecordDuplicated, Source: "audit", Record: int64(number)})
+				w.emit(Event{Kind: event.RecordDuplicated, Source: "audit", Record: number})
 			}
 		}
 	}

@@ -45,16 +45,14 @@ type Copy struct {
 // last Snapshot.
 func (w *World) Glance(number int64) (Fate, bool) { return w.fate(number, w.counted.marks) }
 
-func (w *World) fate(number int64, marks []audit.Mark) (Fate, bool) {
+func (w *World) fate(number int64, marks audit.Marks) (Fate, bool) {
 	if number < 0 || number >= w.book.Len() {
 		return Fate{}, false
 	}
 	e := w.book.Entry(number)
 	fate := Fate{Number: number, Producer: w.apps[e.App].spec.Name, DueAt: e.DueAt, SentAt: e.SentAt, Error: e.Exception}
-	if number < int64(len(marks)) {
-		fate.Lost, fate.Duplicated = marks[number]&audit.Lost != 0, marks[number]&audit.Duplicated != 0
-		fate.Reordered = marks[number]&audit.Reordered != 0
-	}
+	mark := marks.Of(number)
+	fate.Lost, fate.Duplicated, fate.Reordered = mark&audit.Lost != 0, mark&audit.Duplicated != 0, mark&audit.Reordered != 0
 	if e.Outcome != audit.Pending {
 		fate.Outcome, fate.DoneAt = OutcomeFailed, e.SentAt+e.Latency
 	}
@@ -100,7 +98,7 @@ func (w *World) Records(class recordclass.Class, limit int) []int64 {
 	belongs := func(number int64) bool { return w.book.Entry(number).Outcome >= audit.Failed }
 	if class != recordclass.Failed {
 		marks, mark := w.audit().Marks, marksByClass[class]
-		belongs = func(number int64) bool { return marks[number]&mark != 0 }
+		belongs = func(number int64) bool { return marks.Of(number)&mark != 0 }
 	}
 	var numbers []int64
 	for number := int64(0); number < w.book.Len() && len(numbers) < limit; number++ {

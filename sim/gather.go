@@ -55,7 +55,7 @@ func (w *World) Snapshot() *Snapshot {
 // counted remembers the last running audit, and how much auditing the calls since then have earned.
 type counted struct {
 	lost, duplicated int64
-	marks            []audit.Mark `checkpoint:"shallow"`
+	marks            audit.Marks `checkpoint:"shallow"`
 	credit           int64
 }
 
@@ -96,7 +96,7 @@ func (w *World) Counters() simdata.Counters {
 		for _, found := range f.Apps {
 			c.lost += found.Lost
 			c.duplicated += found.Duplicated
-			if found.Lost+found.Duplicated+found.Reordered > 0 { // else they would take a byte a record for nothing
+			if found.Lost+found.Duplicated+found.Reordered > 0 { // else they would take memory for nothing
 				c.marks = f.Marks
 			}
 		}

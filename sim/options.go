@@ -32,6 +32,10 @@ type Options struct {
 	// Store, if set, holds those bytes in place of the memory.
 	Store broker.Store
 
+	// Archive keeps the memory of a long run level: what the audit and the logs know of old records
+	// goes into a temporary file. It never changes the outcome.
+	Archive bool
+
 	// LendEvents makes watching cheaper, for watchers that never keep the pointer they are given.
 	LendEvents bool
 

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/base/brokerdata"
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/recording"
 	"github.com/kafkasim/kafkasim/internal/base/simdata"
@@ -35,7 +34,7 @@ func Audit(s Scenario, run *recording.Run) (*Result, error) {
 	for i, log := range run.Logs {
 		logs[i] = renumbered(log, numbers)
 	}
-	w.ending.phase, w.ending.findings = simdata.Ended, w.book.Compare(logs, true)
+	w.ending.phase, w.ending.findings = simdata.Ended, w.book.Report(logs, true)
 
 	r := w.Result()
 	r.Digest, r.Violations, r.HitLimit, r.Skipped = "", nil, run.HitLimit, run.Skipped
@@ -102,22 +101,19 @@ func (w *World) enterJournals(run *recording.Run) map[int64]int64 {
 // renumbered gives a log the book's numbers. A transaction that is still open counts as aborted,
 // as it would be after its timeout.
 func renumbered(log recording.Log, numbers map[int64]int64) audit.Log {
-	batches := func(yield func(*brokerdata.Batch) bool) {
-		for _, b := range log.Batches {
-			b.Numbers = slices.Clone(b.Numbers)
-			for i, recorded := range b.Numbers {
-				number, known := numbers[recorded]
-				if !known {
-					number = -1
-				}
-				b.Numbers[i] = number
+	batches := slices.Clone(log.Batches)
+	for i := range batches {
+		b := &batches[i]
+		b.Numbers = slices.Clone(b.Numbers)
+		for j, recorded := range b.Numbers {
+			number, known := numbers[recorded]
+			if !known {
+				number = -1
 			}
-			if !yield(&b) {
-				return
-			}
+			b.Numbers[j] = number
 		}
 	}
-	return audit.Log{Topic: log.Topic, Partition: log.Partition, Stable: math.MaxInt64, Batches: batches}
+	return audit.Log{Topic: log.Topic, Partition: log.Partition, Stable: math.MaxInt64, Open: audit.Listed(batches)}
 }
 
 func (t *Totals) addTraffic(apps []recording.App) {

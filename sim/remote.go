@@ -88,12 +88,11 @@ func (w *World) checkRemoteAction(a *Action) error {
 }
 
 // withoutAudit keeps what the applications were told. With no logs to read, every record would seem lost.
-func (w *World) withoutAudit() *audit.Findings {
-	f := w.book.Compare(nil, false)
+func withoutAudit(f *audit.Findings) *audit.Findings {
 	for i, found := range f.Apps {
 		f.Apps[i] = audit.Found{Unanswered: found.Unanswered}
 	}
-	clear(f.Marks)
+	f.Marks = audit.Marks{}
 	return f
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
@@ -16,27 +15,34 @@ import (
 )
 
 // audit compares the book with the logs as they are now. It changes nothing in the run.
+// The digest and the latencies are left out until the run has ended.
 func (w *World) audit() *audit.Findings {
+	if w.Done() {
+		return w.fullAudit()
+	}
+	return w.auditWith(w.book.Compare)
+}
+
+func (w *World) fullAudit() *audit.Findings {
 	if w.ending.findings != nil {
 		return w.ending.findings
 	}
-	if w.options.Remote != nil {
-		return w.withoutAudit()
-	}
-	f := w.book.Compare(w.auditLogs(), w.Done() && w.ending.reason != event.LimitReached)
+	f := w.auditWith(w.book.Report)
 	if w.Done() {
 		w.ending.findings = f
 	}
 	return f
 }
 
-func (w *World) auditLogs() (logs []audit.Log) {
-	if w.cluster != nil {
-		for log := range w.cluster.Logs() {
-			logs = append(logs, w.auditLog(log))
-		}
+func (w *World) auditWith(compare func(logs []audit.Log, settled bool) *audit.Findings) *audit.Findings {
+	if w.options.Remote != nil {
+		return withoutAudit(compare(nil, false))
 	}
-	return logs
+	var logs []audit.Log
+	for log := range w.cluster.Logs() {
+		logs = append(logs, w.auditLog(log))
+	}
+	return compare(logs, w.Done() && w.ending.reason != event.LimitReached)
 }
 
 func (w *World) auditLog(log broker.Log) audit.Log {
@@ -45,35 +51,15 @@ func (w *World) auditLog(log broker.Log) audit.Log {
 		stable = log.HighWatermark
 	}
 	return audit.Log{
-		Topic: log.Topic, Partition: log.Partition, Stable: stable, StableHistory: log.StableHistory, Batches: log.Batches(0),
+		Topic: log.Topic, Partition: log.Partition, Stable: stable, StableHistory: log.StableHistory, Open: log.Reader,
 		ForgetsBefore: w.Now() - w.ending.brokerConfig.ProducerExpiration,
 	}
 }
 
-// worthASecondCore is from how many records the latencies are summed up beside the audit.
-const worthASecondCore = 10_000
-
-// auditWithLatencies does three jobs that only read the book and the logs.
-func (w *World) auditWithLatencies() (f *audit.Findings, fromDue, fromSend, visible audit.Summaries) {
-	var jobs sync.WaitGroup
-	start := jobs.Go
-	if w.book.Len() < worthASecondCore {
-		start = func(job func()) { job() }
-	}
-	logs := w.auditLogs()
-	start(func() { visible = w.book.VisibleAfter(logs, nil) })
-	start(func() { fromDue, fromSend = w.book.Latencies() })
-	f = w.audit()
-	jobs.Wait()
-	if slices.ContainsFunc(f.Apps, func(found audit.Found) bool { return found.Duplicated > 0 }) {
-		visible = w.book.VisibleAfter(logs, f.Marks)
-	}
-	return f, fromDue, fromSend, visible
-}
-
 // Result is the report. Before the run has ended it is provisional, and has not passed.
 func (w *World) Result() *Result {
-	f, fromDue, fromSend, visible := w.auditWithLatencies()
+	f := w.fullAudit()
+	fromDue, fromSend, visible := &f.FromDue, &f.FromSend, &f.VisibleAfter
 	r := &Result{
 		Scenario:    w.scenario.Name,
 		Seed:        w.scenario.Seed,
@@ -84,7 +70,7 @@ func (w *World) Result() *Result {
 		Waiting:     w.ending.waiting,
 		Skipped:     slices.Clone(w.timeline.skipped),
 		Unknown:     f.Unknown,
-		ProducerIDs: f.ProducerIDs(),
+		ProducerIDs: f.ProducerIDs,
 		Causes:      []Cause{},
 	}
 	for _, c := range w.book.Causes() {

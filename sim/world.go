@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/base/archive"
 	"github.com/kafkasim/kafkasim/internal/base/clock"
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/limits"
@@ -48,6 +49,7 @@ type World struct {
 	openApps   int
 	process    producer.Process
 	book       *audit.Book
+	archive    *archive.Archive
 	nextNumber decimal
 	recompress bool // a broker may compress what producers did not
 
@@ -77,6 +79,9 @@ func New(s Scenario, o Options) (*World, error) {
 	w := &World{given: s, options: o, nextNumber: decimalZero}
 	w.load = load{maxRecords: limits.Records, maxBuffered: limits.Buffered, mostPasses: limits.IdlePasses}
 	w.bus.Lend = o.LendEvents
+	if o.Archive {
+		w.archive = archive.New()
+	}
 	if err == nil {
 		err = w.build()
 	}

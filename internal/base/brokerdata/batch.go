@@ -40,3 +40,9 @@ type Epoch struct {
 	LeaderEpoch int32
 	Start, End  int64
 }
+
+// BatchReader reads a log from its start.
+type BatchReader interface {
+	// Next returns nil at the end. The batch is valid until the next call.
+	Next() *Batch
+}

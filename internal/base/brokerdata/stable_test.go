@@ -16,11 +16,11 @@ func TestStableHistoryMatchesAList(t *testing.T) {
 		for i, offset := range rapid.SliceOf(rapid.IntRange(0, 300)).Draw(t, "offsets") {
 			now := time.Duration(i*i) * time.Millisecond
 			if rapid.Bool().Draw(t, "truncate") {
-				history.Truncate(int64(offset))
+				history.Truncate(nil, int64(offset))
 				want = want[:min(offset, len(want))]
 				continue
 			}
-			history.Advance(int64(offset), now)
+			history.Advance(nil, int64(offset), now)
 			for len(want) < offset {
 				want = append(want, now)
 			}

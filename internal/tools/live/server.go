@@ -108,7 +108,7 @@ func Listen(scenario sim.Scenario, o ServerOptions) (_ *Server, err error) {
 	advertised, err := s.bind(cluster.Brokers, o)
 	if err == nil {
 		s.Run, err = NewRun(func(_ sync.Locker, epoch time.Time) (*sim.World, error) {
-			return sim.New(scenario, sim.Options{Open: true, Addresses: advertised, Epoch: epoch, Store: &s.store, PayloadWindow: int(min(cmp.Or(o.Retention, DefaultRetention), math.MaxInt))})
+			return sim.New(scenario, sim.Options{Open: true, Addresses: advertised, Epoch: epoch, Archive: true, Store: &s.store, PayloadWindow: int(min(cmp.Or(o.Retention, DefaultRetention), math.MaxInt))})
 		})
 	}
 	if err != nil {

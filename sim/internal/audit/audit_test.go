@@ -26,11 +26,13 @@ func marker(m brokerdata.Marker) *brokerdata.Batch { return &brokerdata.Batch{Co
 
 func logOf(batches ...*brokerdata.Batch) Log {
 	var end int64
+	var listed []brokerdata.Batch
 	for _, b := range batches {
 		b.Offset = end
+		listed = append(listed, *b)
 		end += int64(b.Count)
 	}
-	return Log{Stable: end, Batches: slices.Values(batches)}
+	return Log{Stable: end, Open: Listed(listed)}
 }
 
 func sendAcked(b *Book, app, n int) {
@@ -40,7 +42,7 @@ func sendAcked(b *Book, app, n int) {
 }
 
 func TestEachFindingIsCounted(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	sendAcked(b, 0, 5)
 	for range 3 {
 		b.Send(0, 0, 0)
@@ -52,13 +54,13 @@ func TestEachFindingIsCounted(t *testing.T) {
 	if f.Apps[0] != want || f.Unknown != 1 || !slices.Equal(f.InLog, []int64{7, 1}) {
 		t.Errorf("found %+v, %d unknown, %v in the logs", f.Apps[0], f.Unknown, f.InLog)
 	}
-	if f.Marks[4] != Lost|Acknowledged || f.Marks[1]&Reordered == 0 || b.Entry(6).Exception != "NetworkException" {
+	if f.Marks.Of(4) != Lost || f.Marks.Of(1)&Reordered == 0 || b.Entry(6).Exception != "NetworkException" {
 		t.Errorf("marks %v, record 6 %+v", f.Marks, b.Entry(6))
 	}
 }
 
 func TestOrderIsJudgedForEachProducer(t *testing.T) {
-	b := NewBook(2)
+	b := NewBook(2, nil)
 	sendAcked(b, 0, 1)
 	sendAcked(b, 1, 1)
 	if f := b.Compare([]Log{logOf(plain(1, 0))}, true); f.Apps[0].Reordered != 0 {
@@ -67,7 +69,7 @@ func TestOrderIsJudgedForEachProducer(t *testing.T) {
 }
 
 func TestTransactions(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	for _, commit := range []bool{true, false, true} {
 		b.Begin(0)
 		sendAcked(b, 0, 2)
@@ -84,7 +86,7 @@ func TestTransactions(t *testing.T) {
 }
 
 func TestUnconfirmedRecordsAreLostOnlyAtRest(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	b.SetUnconfirmed(0)
 	sendAcked(b, 0, 1)
 	if b.Compare(nil, false).Apps[0].Lost != 0 || b.Compare(nil, true).Apps[0].Lost != 1 {
@@ -93,7 +95,7 @@ func TestUnconfirmedRecordsAreLostOnlyAtRest(t *testing.T) {
 }
 
 func TestASecondOutcomeIsAViolationUnlessSendRefusedTheRecord(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	b.Send(0, 0, 0)
 	b.Fail(Call{Number: 0}, 0, Refused, Exception{Name: "KafkaException"})
 	b.Ack(Call{}, time.Second, "t", 0)
@@ -109,14 +111,14 @@ func TestASecondOutcomeIsAViolationUnlessSendRefusedTheRecord(t *testing.T) {
 
 func TestTheDigestSeesOutcomesTimesAndLogs(t *testing.T) {
 	digest := func(sent, done time.Duration, acked bool, log Log) uint64 {
-		b := NewBook(1)
+		b := NewBook(1, nil)
 		b.Send(0, sent, sent)
 		if acked {
 			b.Ack(Call{}, done, "t", 0)
 		} else {
 			b.Fail(Call{Number: 0}, done, Failed, Exception{Name: ""})
 		}
-		return b.Compare([]Log{log}, true).Digest
+		return b.Report([]Log{log}, true).Digest
 	}
 	one, s := logOf(plain(0)), time.Second
 	digests := []uint64{digest(0, s, true, one), digest(s, s, true, one), digest(0, 2*s, true, one), digest(0, s, false, one), digest(0, s, true, logOf())}
@@ -128,7 +130,7 @@ func TestTheDigestSeesOutcomesTimesAndLogs(t *testing.T) {
 
 func TestLatenciesMatchASort(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		b := NewBook(2)
+		b := NewBook(2, nil)
 		micros := rapid.SliceOfN(rapid.Int64Range(0, (3*time.Hour).Microseconds()), 1, 100).Draw(t, "latencies")
 		var sorted []time.Duration
 		for i, us := range micros {
@@ -142,7 +144,7 @@ func TestLatenciesMatchASort(t *testing.T) {
 		}
 		slices.Sort(sorted)
 		n := len(sorted)
-		if l, _ := b.Latencies(); l.All.Min != sorted[0] || l.All.Max != sorted[n-1] || l.All.P50 != sorted[(n-1)/2] {
+		if l := b.Report(nil, true).FromDue; l.All.Min != sorted[0] || l.All.Max != sorted[n-1] || l.All.P50 != sorted[(n-1)/2] {
 			t.Fatalf("%+v from %v", l, sorted)
 		}
 		for i, number := range b.Slowest(3) {
@@ -155,12 +157,11 @@ func TestLatenciesMatchASort(t *testing.T) {
 
 func TestManyLatenciesAreRightToThreeDigits(t *testing.T) {
 	for _, count := range []int64{100_000, 2 * 1 << 17} {
-		b := NewBook(1)
+		b := NewBook(1, nil)
 		for i := range count {
 			b.Ack(b.Send(0, 0, 0), time.Duration(i+1)*time.Microsecond, "t", 0)
 		}
-		all, _ := b.Latencies()
-		l := all.All
+		l := b.Report(nil, true).FromDue.All
 		most := time.Duration(count) * time.Microsecond
 		if (l.P99-most*99/100).Abs() > most/1000 || (l.P50-most/2).Abs() > most/2000 ||
 			l.Min != time.Microsecond || l.Mean != most/2+time.Microsecond || l.Max != most {
@@ -171,7 +172,7 @@ func TestManyLatenciesAreRightToThreeDigits(t *testing.T) {
 
 func TestEachCallOfAResentRecordCountsOnce(t *testing.T) {
 	const s = time.Second
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	first := b.Send(0, 0, s)
 	second := b.Resend(0, 2*s)
 	b.Resend(0, 3*s)
@@ -186,7 +187,7 @@ func TestEachCallOfAResentRecordCountsOnce(t *testing.T) {
 }
 
 func TestErrorsAreGroupedByTheirWords(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	fail := func(message string) { b.Fail(b.Send(0, 0, 0), 0, Failed, Exception{"TimeoutException", message}) }
 	fail("Expiring 1 record(s) for t-0")
 	fail("Topic t not present")
@@ -203,21 +204,21 @@ func TestErrorsAreGroupedByTheirWords(t *testing.T) {
 }
 
 func TestARecordIsVisibleFromItsEarliestCopy(t *testing.T) {
-	b := NewBook(1)
+	b := NewBook(1, nil)
 	sendAcked(b, 0, 2)
 	late, early := logOf(plain(0), plain(1)), logOf(plain(1))
-	late.StableHistory.Advance(1, 3*time.Second)
-	late.StableHistory.Advance(2, 9*time.Second)
-	early.StableHistory.Advance(1, 5*time.Second)
+	late.StableHistory.Advance(nil, 1, 3*time.Second)
+	late.StableHistory.Advance(nil, 2, 9*time.Second)
+	early.StableHistory.Advance(nil, 1, 5*time.Second)
 	logs := []Log{late, early}
-	if got := b.VisibleAfter(logs, b.Compare(logs, true).Marks).All; got.Min != 3*time.Second || got.Max != 5*time.Second {
+	if got := b.Report(logs, true).VisibleAfter.All; got.Min != 3*time.Second || got.Max != 5*time.Second {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestEachRecordKeepsItsApplicationAndTimes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		b := NewBook(3)
+		b := NewBook(3, nil)
 		var want []Entry
 		var now time.Duration
 		for range rapid.IntRange(1, 6).Draw(t, "bursts") {
@@ -235,9 +236,9 @@ func TestEachRecordKeepsItsApplicationAndTimes(t *testing.T) {
 		}
 		var seen int64
 		for s := range b.spans {
-			for i := range s.records {
-				if got := b.Entry(seen); got != want[seen] || s.apps.of(i) != got.App {
-					t.Fatalf("record %d of application %d is %+v, want %+v", seen, s.apps.of(i), got, want[seen])
+			for number := s.first; number < s.end; number++ {
+				if got := b.Entry(seen); got != want[seen] || s.app(number) != got.App {
+					t.Fatalf("record %d of application %d is %+v, want %+v", seen, s.app(number), got, want[seen])
 				}
 				seen++
 			}

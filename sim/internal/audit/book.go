@@ -6,6 +6,8 @@ package audit
 import (
 	"fmt"
 	"time"
+
+	"github.com/kafkasim/kafkasim/internal/base/archive"
 )
 
 // Outcome is what an application has been told about a record.
@@ -34,14 +36,8 @@ func (c *Counts) Waiting() int64 { return c.Sent - c.Acked - c.Failed }
 type application struct {
 	Counts
 	unconfirmed  bool // it is told of success without an answer from a broker: acks=0
-	transactions []transaction
+	transactions transactions
 	lastTopic    *topic // saves a look-up for nearly every record
-}
-
-// transaction covers an application's records from first up to the next transaction's.
-type transaction struct {
-	first     int64
-	committed bool
 }
 
 type topic struct {
@@ -55,7 +51,13 @@ type Call struct {
 	Attempt int   // 0 for the record's first call
 }
 
-// attempt is one of the calls for a record that the application has sent more than once.
+// resent is a record that its application has sent more than once.
+type resent struct {
+	app      int
+	attempts []attempt
+}
+
+// attempt is one of the calls for such a record.
 type attempt struct {
 	sent    int64
 	outcome Outcome
@@ -67,13 +69,15 @@ type Book struct {
 	causes
 	apps       []application
 	topics     map[string]*topic
-	resent     map[int64][]attempt
+	resent     map[int64]*resent
 	violations []string
 }
 
-// NewBook returns an empty book for at most 16,384 applications, which are numbered from 0.
-func NewBook(applications int) *Book {
-	return &Book{apps: make([]application, applications), topics: map[string]*topic{}, resent: map[int64][]attempt{}}
+// NewBook returns an empty book for at most 16,384 applications, which are numbered from 0. The archive may be nil.
+func NewBook(applications int, a *archive.Archive) *Book {
+	b := &Book{apps: make([]application, applications), topics: map[string]*topic{}, resent: map[int64]*resent{}}
+	b.archive, b.reader = a, &reader{records: &b.records}
+	return b
 }
 
 // SetUnconfirmed notes that an application's callbacks come before its records reach a broker.
@@ -87,38 +91,75 @@ func (b *Book) Counts(app int) *Counts { return &b.apps[app].Counts }
 
 // Send notes the first call of send() for the next record, which was due at or before now.
 func (b *Book) Send(app int, due, now time.Duration) Call {
+	number, after := b.count, micros(now)-b.base
+	b.count++
 	b.apps[app].Sent++
-	b.add(app, micros(now))
-	if due < now {
-		b.setBacklog(b.count-1, micros(now)-micros(due))
+	if slot(number)%groupSize == 0 || after >= lateSend || app != 0 || due < now {
+		return b.addInFull(app, due, now)
 	}
-	return Call{Number: b.count - 1}
+	b.open.record(number).sent = uint32(after)
+	return Call{Number: number}
+}
+
+// addInFull enters the latest record if that takes more than its time.
+func (b *Book) addInFull(app int, due, now time.Duration) Call {
+	number, at := b.count-1, micros(now)
+	if slot(number)%groupSize == 0 {
+		b.addGroup(number, at)
+	}
+	b.setSent(b.open, number, at)
+	if app != 0 {
+		put(&b.open.apps, number, uint16(app))
+	}
+	if due < now {
+		b.setBacklog(b.open, number, at-micros(due))
+	}
+	return Call{Number: number}
 }
 
 // Resend notes another call of send() for a record. An earlier call may still wait for its outcome.
 func (b *Book) Resend(number int64, now time.Duration) Call {
-	app := &b.apps[b.app(number)]
+	c := b.edit(number)
+	app, outcome := &b.apps[c.app(number)], c.record(number).outcome()
 	app.Sent++
 	app.Resent++
-	r, base := b.find(number)
-	attempts := b.resent[number]
-	if attempts == nil {
-		attempts = []attempt{{b.sent(number, *r, base), r.outcome()}}
+	again := b.resent[number]
+	if again == nil {
+		again = &resent{c.app(number), []attempt{{b.sent(c, number), outcome}}}
+		b.resent[number] = again
 	}
-	b.resent[number] = append(attempts, attempt{sent: micros(now)})
-	if r.outcome() != Acked {
-		b.restart(number, micros(now))
+	again.attempts = append(again.attempts, attempt{sent: micros(now)})
+	if outcome != Acked {
+		b.restart(c, number, micros(now))
 	}
-	return Call{number, len(attempts)}
+	return Call{number, len(again.attempts) - 1}
 }
 
 // Ack notes a callback without an error.
 func (b *Book) Ack(call Call, now time.Duration, topicName string, partition int32) {
-	app := &b.apps[b.app(call.Number)]
-	if !b.answer(app, call, Acked, now) {
-		return
+	c := b.edit(call.Number)
+	if app := &b.apps[c.app(call.Number)]; b.answer(app, c, call, Acked, now) {
+		b.countAcked(app, 1, topicName, partition)
 	}
-	app.Acked++
+}
+
+// AckAll is Ack for the first calls of some records of one application.
+func (b *Book) AckAll(appIndex int, numbers []int64, now time.Duration, topicName string, partition int32) {
+	app, at, acked := &b.apps[appIndex], micros(now), int64(len(numbers))
+	for _, number := range numbers {
+		if c := b.chunks[chunkOf(number)].columns; c == nil || app.Resent > 0 || !c.ack(number, at) {
+			if !b.answer(app, b.edit(number), Call{Number: number}, Acked, now) {
+				acked--
+			}
+		}
+	}
+	if acked > 0 {
+		b.countAcked(app, acked, topicName, partition)
+	}
+}
+
+func (b *Book) countAcked(app *application, records int64, topicName string, partition int32) {
+	app.Acked += records
 	if app.lastTopic == nil || app.lastTopic.name != topicName {
 		if b.topics[topicName] == nil {
 			b.topics[topicName] = &topic{name: topicName}
@@ -126,16 +167,17 @@ func (b *Book) Ack(call Call, now time.Duration, topicName string, partition int
 		app.lastTopic = b.topics[topicName]
 	}
 	t := app.lastTopic
-	if int(partition) >= len(t.acked) {
-		put(&t.acked, uint(partition), 0)
+	if missing := int(partition) + 1 - len(t.acked); missing > 0 {
+		t.acked = append(t.acked, make([]int64, missing)...)
 	}
-	t.acked[partition]++
+	t.acked[partition] += records
 }
 
 // Fail notes a callback with an error, or a send() that threw. The outcome is Failed or Refused.
 func (b *Book) Fail(call Call, now time.Duration, outcome Outcome, e Exception) {
-	app := &b.apps[b.app(call.Number)]
-	if !b.answer(app, call, outcome, now) {
+	c := b.edit(call.Number)
+	app := &b.apps[c.app(call.Number)]
+	if !b.answer(app, c, call, outcome, now) {
 		return
 	}
 	if app.Failed == 0 {
@@ -145,8 +187,7 @@ func (b *Book) Fail(call Call, now time.Duration, outcome Outcome, e Exception) 
 	app.Errors[e.Name]++
 	cause := b.causeOf(e, now)
 	b.groups[cause].Records++
-	c, i := b.place(call.Number)
-	put(&c.causes, i, uint8(cause))
+	put(&c.causes, call.Number, uint8(cause))
 }
 
 // CallFailed notes an exception from any call but send().
@@ -162,12 +203,12 @@ func (b *Book) CallFailed(app int, now time.Duration, e Exception) {
 
 // answer enters an outcome, and reports whether it is the call's first.
 // A record that was sent again is acked if any call was, and otherwise has the outcome of its last.
-func (b *Book) answer(app *application, call Call, outcome Outcome, now time.Duration) bool {
-	r, base := b.find(call.Number)
+func (b *Book) answer(app *application, c *columns, call Call, outcome Outcome, now time.Duration) bool {
+	r := c.record(call.Number)
 	earlier := r.outcome()
 	var attempts []attempt
-	if app.Resent > 0 {
-		attempts = b.resent[call.Number]
+	if app.Resent > 0 && b.resent[call.Number] != nil {
+		attempts = b.resent[call.Number].attempts
 	}
 	if attempts != nil {
 		earlier = attempts[call.Attempt].outcome
@@ -181,9 +222,9 @@ func (b *Book) answer(app *application, call Call, outcome Outcome, now time.Dur
 		if r.outcome() == Acked || outcome != Acked && call.Attempt < len(attempts)-1 {
 			return true
 		}
-		b.restart(call.Number, attempts[call.Attempt].sent)
+		b.restart(c, call.Number, attempts[call.Attempt].sent)
 	}
-	b.finish(call.Number, r, base, outcome, now)
+	b.finish(c, call.Number, outcome, now)
 	return true
 }
 
@@ -198,22 +239,6 @@ func (b *Book) secondOutcome(app *application, number int64, first Outcome, now 
 
 // Violations lists the first records that got a second outcome although send() had taken them.
 func (b *Book) Violations() []string { return b.violations }
-
-// Begin notes that an application has begun a transaction.
-func (b *Book) Begin(app int) {
-	a := &b.apps[app]
-	if n := len(a.transactions); n > 0 && a.transactions[n-1].first == b.count {
-		a.transactions = a.transactions[:n-1] // it was empty
-	}
-	a.transactions = append(a.transactions, transaction{first: b.count})
-}
-
-// Commit notes that commitTransaction() has returned without an error.
-func (b *Book) Commit(app int) {
-	if all := b.apps[app].transactions; len(all) > 0 {
-		all[len(all)-1].committed = true
-	}
-}
 
 // AckedByPartition counts the acked records of each topic. The caller must not change the counts.
 func (b *Book) AckedByPartition() map[string][]int64 {
@@ -236,16 +261,16 @@ type Entry struct {
 
 // Entry looks up a record whose number is below Len.
 func (b *Book) Entry(number int64) Entry {
-	r, base := b.find(number)
+	c := b.reader.read(number)
 	e := Entry{
-		App:     b.app(number),
-		DueAt:   time.Duration(b.due(number)) * time.Microsecond,
-		SentAt:  time.Duration(b.sent(number, *r, base)) * time.Microsecond,
-		Outcome: r.outcome(),
-		Latency: time.Duration(b.latency(number, *r)) * time.Microsecond,
+		App:     c.app(number),
+		DueAt:   time.Duration(b.due(c, number)) * time.Microsecond,
+		SentAt:  time.Duration(b.sent(c, number)) * time.Microsecond,
+		Outcome: c.record(number).outcome(),
+		Latency: time.Duration(b.latency(c, number)) * time.Microsecond,
 	}
-	if c, i := b.place(number); e.Outcome >= Failed {
-		e.Exception = b.groups[c.causes[i]].Name
+	if e.Outcome >= Failed {
+		e.Exception = b.groups[c.causes[slot(number)]].Name
 	}
 	return e
 }

@@ -2,8 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"maps"
-	"math"
 	"slices"
 )
 
@@ -19,8 +17,8 @@ type samples struct {
 	all  *sample
 }
 
-func (b *Book) newSamples() samples {
-	s := samples{apps: make([]sample, len(b.apps))}
+func (b *Book) newSamples() *samples {
+	s := &samples{apps: make([]sample, len(b.apps))}
 	var acked int64
 	for i := range s.apps {
 		s.apps[i] = newSample(b.apps[i].Acked)
@@ -32,14 +30,22 @@ func (b *Book) newSamples() samples {
 	return s
 }
 
-func (s samples) add(app int, latency int64) {
+func (s *samples) add(app int, latency int64) {
 	s.apps[app].add(latency)
 	if s.all != nil {
 		s.all.add(latency)
 	}
 }
 
-func (s samples) summaries() Summaries {
+// counts lets a loop add a short latency with one increment, as [sample.add] does. It is empty for several applications.
+func (s *samples) counts() []uint32 {
+	if s == nil || s.all != nil {
+		return nil
+	}
+	return s.apps[0].counts
+}
+
+func (s *samples) summaries() Summaries {
 	apps := make([]Latencies, len(s.apps))
 	for i := range s.apps {
 		apps[i] = s.apps[i].summary()
@@ -50,91 +56,31 @@ func (s samples) summaries() Summaries {
 	return Summaries{s.all.summary(), apps}
 }
 
-// Latencies sums up the times to the acked records' callbacks: from when they were due, and from send().
-func (b *Book) Latencies() (fromDue, fromSend Summaries) {
-	fromSend = b.sumUp(false)
-	if !b.hasBacklog {
-		return fromSend, fromSend
-	}
-	return b.sumUp(true), fromSend
-}
-
-func (b *Book) sumUp(withBacklog bool) Summaries {
-	all := b.newSamples()
-	for s := range b.spans {
-		for i, r := range s.records {
-			if r.outcome() != Acked {
-				continue
-			}
-			latency := b.latency(s.first+int64(i), r)
-			if withBacklog {
-				latency += b.backlog(s.first + int64(i))
-			}
-			all.add(s.apps.of(i), latency)
-		}
-	}
-	return all.summaries()
-}
-
-// VisibleAfter sums up the times from when acked records were due until a read_committed consumer
-// could read them. Records that never became visible are left out.
-// marks may be nil if no record is duplicated.
-func (b *Book) VisibleAfter(logs []Log, marks []Mark) Summaries {
-	all := b.newSamples()
-	earliestCopy := map[int64]int64{}
-	for _, log := range logs {
-		stable := log.StableHistory.Reader()
-		for batch, visible := range log.Read() {
-			at, known := stable.Passed(batch.Offset)
-			if !visible || !known {
-				continue
-			}
-			at = max(at, batch.AppendedAt) // after unclean elections the offset may have held another record before
-			for _, number := range batch.Numbers {
-				if !b.knows(number) {
-					continue
-				}
-				switch r, base := b.find(number); {
-				case r.outcome() != Acked:
-				case marks == nil || marks[number]&Duplicated == 0:
-					all.add(b.app(number), micros(at)-b.sent(number, *r, base)+b.backlog(number))
-				default:
-					earliestCopy[number] = min(micros(at), cmp.Or(earliestCopy[number], math.MaxInt64))
-				}
-			}
-		}
-	}
-	for _, number := range slices.Sorted(maps.Keys(earliestCopy)) {
-		all.add(b.app(number), earliestCopy[number]-b.due(number))
-	}
-	return all.summaries()
-}
-
 // Slowest lists the numbers of at most limit acked records, the highest latency first.
-func (b *Book) Slowest(limit int) []int64 {
-	var numbers []int64
+func (b *Book) Slowest(limit int) (numbers []int64) {
+	type slow struct{ number, latency int64 }
+	var slowest []slow
 	floor := int64(-1)
-	latency := func(number int64) int64 {
-		r, _ := b.find(number)
-		return b.backlog(number) + b.latency(number, *r)
-	}
 	trim := func() {
-		slices.SortStableFunc(numbers, func(x, y int64) int { return cmp.Compare(latency(y), latency(x)) })
-		numbers = numbers[:min(limit, len(numbers))]
+		slices.SortStableFunc(slowest, func(x, y slow) int { return cmp.Compare(y.latency, x.latency) })
+		slowest = slowest[:min(limit, len(slowest))]
 	}
 	for s := range b.spans {
-		for i, r := range s.records {
-			number := s.first + int64(i)
-			if limit < 1 || r.outcome() != Acked || latency(number) <= floor {
+		for number := s.first; number < s.end; number++ {
+			latency := b.backlog(s.columns, number) + b.latency(s.columns, number)
+			if limit < 1 || s.record(number).outcome() != Acked || latency <= floor {
 				continue
 			}
-			numbers = append(numbers, number)
-			if len(numbers)/2 > limit {
+			slowest = append(slowest, slow{number, latency})
+			if len(slowest)/2 > limit {
 				trim()
-				floor = latency(numbers[limit-1])
+				floor = slowest[limit-1].latency
 			}
 		}
 	}
 	trim()
+	for _, s := range slowest {
+		numbers = append(numbers, s.number)
+	}
 	return numbers
 }

@@ -4,23 +4,31 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/kafkasim/kafkasim/internal/base/archive"
+	"github.com/kafkasim/kafkasim/internal/base/fifo"
 )
 
 // records holds what is kept for every record of a run, in little more than 8 bytes each, or 12 in a backlog.
 // Times are in microseconds.
 type records struct {
-	chunks []chunk
-	open   *group // the last one
 	count  int64
+	base   int64    // of the last group
+	open   *columns `checkpoint:"shallow"` // of the last chunk
+	chunks []chunk
 
 	hasBacklog bool // some record was sent after it was due
 
 	// The few times that do not fit their fields.
 	lateSends, longLatencies, longBacklogs map[int64]int64
+
+	archive  *archive.Archive
+	resident fifo.Queue[int64] // the chunks in memory, if there is an archive
+	reader   *reader           `checkpoint:"shallow"` // for single records
 }
 
 const (
-	chunkSize = 1 << 14
+	chunkSize = 1 << 11
 	groupSize = 64
 
 	lateSend    = math.MaxUint32
@@ -28,40 +36,29 @@ const (
 	longLatency = math.MaxUint32 >> 2
 )
 
-// chunk holds consecutive records, so that a growing book never copies them.
+// chunk holds consecutive records, so that a growing book never copies them. It has one of its two pointers.
 type chunk struct {
-	groups   []group
-	apps     senders
-	causes   []uint8  // of the failed records; may be short
-	backlogs []uint32 // from when a record was due until it was sent; may be short
-
-	ackedGroups int // at its start, as far as Final has looked
+	columns *columns
+	page    *archive.Page
+	acked   int // records at its start, as far as Final has looked
 }
 
-// Final reports whether all of the chunk's records are acked, so that checkpoints can leave it out.
+// Final reports whether the chunk's records cannot change, so that checkpoints can leave them out.
 func (c *chunk) Final() bool {
-	for ; c.ackedGroups < len(c.groups); c.ackedGroups++ {
-		if slices.ContainsFunc(c.groups[c.ackedGroups].records[:], func(r record) bool { return r.outcome() != Acked }) {
-			return false
-		}
+	for c.columns != nil && c.acked < chunkSize && c.columns.records[c.acked].outcome() == Acked {
+		c.acked++
 	}
-	return c.ackedGroups == chunkSize/groupSize
+	return c.columns == nil || c.acked == chunkSize
 }
 
-// senders are the applications of consecutive records. It may be short: the rest are application 0's.
-type senders []uint16
-
-func (s senders) of(i int) int {
-	if uint(i) < uint(len(s)) {
-		return int(s[i])
-	}
-	return 0
-}
-
-// group is records that count their times from one base: when the first of them was first sent.
-type group struct {
-	base    int64
-	records [groupSize]record
+// columns are the records of a chunk. A column that would hold only zeros is nil.
+type columns struct {
+	records  *[chunkSize]record
+	apps     *[chunkSize]uint16
+	causes   *[chunkSize]uint8  // of the failed records
+	backlogs *[chunkSize]uint32 // from when a record was due until it was sent
+	// A group of records counts its times from when the first of them was first sent.
+	bases [chunkSize / groupSize]int64
 }
 
 type record struct {
@@ -71,81 +68,87 @@ type record struct {
 
 func (r record) outcome() Outcome { return Outcome(r.result & 3) }
 
-// place returns a record's chunk and its index there.
-func (rs *records) place(number int64) (*chunk, uint) {
-	return &rs.chunks[uint64(number)/chunkSize], uint(number) % chunkSize
-}
+func result(latency int64, outcome Outcome) uint32 { return uint32(latency)<<2 | uint32(outcome) }
 
-// find returns a record and its group's base.
-func (rs *records) find(number int64) (*record, int64) {
-	c, i := rs.place(number)
-	g := &c.groups[i/groupSize]
-	return &g.records[i%groupSize], g.base
-}
+// chunkOf is the index of a record's chunk, and slot its index there.
+func chunkOf(number int64) int64 { return int64(uint64(number) / chunkSize) }
+func slot(number int64) uint     { return uint(number) % chunkSize }
 
-func (rs *records) app(number int64) int {
-	c, i := rs.place(number)
-	return c.apps.of(int(i))
-}
+func (c *columns) record(number int64) *record { return &c.records[slot(number)] }
+func (c *columns) base(number int64) int64     { return c.bases[slot(number)/groupSize] }
 
-// put sets an item of a slice that has been left short.
-func put[S ~[]T, T any](items *S, i uint, item T) {
-	for uint(len(*items)) <= i {
-		var zero T
-		*items = append(*items, zero)
+func (c *columns) app(number int64) int {
+	if c.apps == nil {
+		return 0
 	}
-	(*items)[i] = item
+	return int(c.apps[slot(number)])
 }
 
-// add enters a record that is sent at the given time.
-func (rs *records) add(app int, at int64) {
-	i := uint64(rs.count) % groupSize
-	if i == 0 {
-		rs.addGroup(at)
+// put sets a record's item in a column that may still be nil.
+func put[T uint8 | uint16 | uint32](column **[chunkSize]T, number int64, item T) {
+	if *column == nil {
+		*column = new([chunkSize]T)
 	}
-	rs.open.records[i] = rs.pending(rs.count, rs.open.base, at)
-	if app != 0 {
-		c, i := rs.place(rs.count)
-		put(&c.apps, i, uint16(app))
-	}
-	rs.count++
-}
-
-func (rs *records) addGroup(base int64) {
-	switch {
-	case rs.count == 0: // most runs are small
-		rs.chunks = append(rs.chunks, chunk{})
-	case rs.count%chunkSize == 0:
-		last := &rs.chunks[len(rs.chunks)-1]
-		rs.chunks = append(rs.chunks, chunk{groups: make([]group, 0, chunkSize/groupSize), apps: make([]uint16, 0, len(last.apps))})
-	}
-	c := &rs.chunks[len(rs.chunks)-1]
-	c.groups = append(c.groups, group{base: base})
-	rs.open = &c.groups[len(c.groups)-1]
+	(*column)[slot(number)] = item
 }
 
 // micros is quicker than Microseconds, as a run's times are never negative.
 func micros(t time.Duration) int64 { return int64(uint64(t) / uint64(time.Microsecond)) }
 
-// pending is the entry of a record that is sent now.
-func (rs *records) pending(number, base, now int64) record {
-	after := now - base
-	if after >= lateSend {
-		putOverflow(&rs.lateSends, number, base+after)
-		after = lateSend
+func (rs *records) addGroup(first, base int64) {
+	if slot(first) == 0 {
+		rs.open = &columns{records: new([chunkSize]record)}
+		rs.chunks = append(rs.chunks, chunk{columns: rs.open})
+		if rs.archive != nil {
+			rs.archiveOldChunks()
+			rs.resident.Push(chunkOf(first))
+		}
 	}
-	return record{sent: uint32(after)}
+	rs.open.bases[slot(first)/groupSize], rs.base = base, base
 }
 
-func (rs *records) finish(number int64, r *record, base int64, outcome Outcome, now time.Duration) {
-	latency := micros(now) - rs.sent(number, *r, base)
-	r.result = result(min(latency, longLatency), outcome)
+// setSent makes a record pending since the given time.
+func (rs *records) setSent(c *columns, number, at int64) {
+	after := at - c.base(number)
+	if after >= lateSend {
+		putOverflow(&rs.lateSends, number, at)
+		after = lateSend
+	}
+	*c.record(number) = record{sent: uint32(after)}
+}
+
+// ack is finish for a pending record whose times fit their fields. It reports false for any other.
+func (c *columns) ack(number, at int64) bool {
+	r := c.record(number)
+	latency := at - c.base(number) - int64(r.sent)
+	fits := r.result == 0 && r.sent != lateSend && latency < longLatency
+	if fits {
+		r.result = result(latency, Acked)
+	}
+	return fits
+}
+
+func (rs *records) finish(c *columns, number int64, outcome Outcome, now time.Duration) {
+	latency := micros(now) - rs.sent(c, number)
+	c.record(number).result = result(min(latency, longLatency), outcome)
 	if latency >= longLatency {
 		putOverflow(&rs.longLatencies, number, latency)
 	}
 }
 
-func result(latency int64, outcome Outcome) uint32 { return uint32(latency)<<2 | uint32(outcome) }
+// restart makes a record pending again, and sent at another time. It stays due when it was.
+func (rs *records) restart(c *columns, number, sent int64) {
+	rs.setBacklog(c, number, sent-rs.due(c, number))
+	rs.setSent(c, number, sent)
+}
+
+func (rs *records) setBacklog(c *columns, number, backlog int64) {
+	if backlog >= longBacklog {
+		putOverflow(&rs.longBacklogs, number, backlog)
+	}
+	put(&c.backlogs, number, uint32(min(backlog, longBacklog)))
+	rs.hasBacklog = true
+}
 
 func putOverflow(times *map[int64]int64, number, micros int64) {
 	if *times == nil {
@@ -154,67 +157,50 @@ func putOverflow(times *map[int64]int64, number, micros int64) {
 	(*times)[number] = micros
 }
 
-func (rs *records) sent(number int64, r record, base int64) int64 {
-	if r.sent != lateSend {
-		return base + int64(r.sent)
+func (rs *records) sent(c *columns, number int64) int64 {
+	if after := c.records[slot(number)].sent; after != lateSend {
+		return c.base(number) + int64(after)
 	}
 	return rs.lateSends[number]
 }
 
-func (rs *records) latency(number int64, r record) int64 {
-	if latency := r.result >> 2; latency != longLatency {
+func (rs *records) latency(c *columns, number int64) int64 {
+	if latency := c.records[slot(number)].result >> 2; latency != longLatency {
 		return int64(latency)
 	}
 	return rs.longLatencies[number]
 }
 
-// restart makes a record pending again, and sent at another time. It stays due when it was.
-func (rs *records) restart(number, sent int64) {
-	rs.setBacklog(number, sent-rs.due(number))
-	r, base := rs.find(number)
-	*r = rs.pending(number, base, sent)
-}
-
-func (rs *records) setBacklog(number, backlog int64) {
-	if backlog >= longBacklog {
-		putOverflow(&rs.longBacklogs, number, backlog)
-	}
-	c, i := rs.place(number)
-	put(&c.backlogs, i, uint32(min(backlog, longBacklog)))
-	rs.hasBacklog = true
-}
-
-func (rs *records) backlog(number int64) int64 {
-	switch c, i := rs.place(number); {
-	case i >= uint(len(c.backlogs)):
+func (rs *records) backlog(c *columns, number int64) int64 {
+	if c.backlogs == nil {
 		return 0
-	case c.backlogs[i] == longBacklog:
-		return rs.longBacklogs[number]
-	default:
-		return int64(c.backlogs[i])
 	}
+	if backlog := c.backlogs[slot(number)]; backlog != longBacklog {
+		return int64(backlog)
+	}
+	return rs.longBacklogs[number]
 }
 
-func (rs *records) due(number int64) int64 {
-	r, base := rs.find(number)
-	return rs.sent(number, *r, base) - rs.backlog(number)
+func (rs *records) due(c *columns, number int64) int64 {
+	return rs.sent(c, number) - rs.backlog(c, number)
 }
 
-// span is the records that a group holds so far.
+// span is the records that a chunk holds so far.
 type span struct {
-	first, base int64
-	records     []record
-	apps        senders
+	*columns
+	first, end int64
 }
 
 // spans yields all records in order.
-func (rs *records) spans(yield func(*span) bool) {
-	for s := (&span{}); s.first < rs.count; s.first += groupSize {
-		c, i := rs.place(s.first)
-		g := &c.groups[i/groupSize]
-		s.base, s.records, s.apps = g.base, g.records[:min(groupSize, rs.count-s.first)], c.apps[min(i, uint(len(c.apps))):]
-		if !yield(s) {
+func (rs *records) spans(yield func(span) bool) {
+	r := reader{records: rs}
+	for first := int64(0); first < rs.count; first += chunkSize {
+		if !yield(span{r.readInTurn(first), first, min(first+chunkSize, rs.count)}) {
 			return
 		}
 	}
+}
+
+func (c *columns) hasPending() bool {
+	return slices.ContainsFunc(c.records[:], func(r record) bool { return r.outcome() == Pending })
 }

@@ -200,7 +200,7 @@ type written struct {
 func copiesOf(w *sim.World, records int) [][]sim.Copy {
 	copies := make([][]sim.Copy, records)
 	for log := range w.Cluster().Logs() {
-		for batch, visible := range (audit.Log{Stable: log.LastStable, Batches: log.Batches(0)}).Read() {
+		for batch, visible := range (audit.Log{Stable: log.LastStable, Open: log.Reader}).Read() {
 			for i, n := range batch.Numbers {
 				copies[n] = append(copies[n], sim.Copy{Topic: log.Topic, Partition: log.Partition, Offset: batch.Offset + int64(i), Visible: visible})
 			}

@@ -20,7 +20,7 @@ import (
 // payloadWindow is how many bytes of recent batches the brokers keep for the inspectors.
 const payloadWindow = 4 << 20
 
-var worldOptions = sim.Options{PayloadWindow: payloadWindow, LendEvents: true}
+var worldOptions = sim.Options{PayloadWindow: payloadWindow, LendEvents: true, Archive: true}
 
 // actDelay is how long after the present an action by hand takes place; see [sim.World.Act].
 const actDelay = time.Microsecond
