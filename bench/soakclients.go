@@ -11,8 +11,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-// soakClients is the outside clients of a soak: a steady producer, a consumer, producers that come and go
-// with records of very different sizes, and consumers that ask for everything and stop reading.
+// soakClients is the outside clients of a soak: a steady producer, a consumer that commits often, producers that
+// come and go with records of very different sizes, and consumers that ask for everything and stop reading.
 // Faults make some of their calls fail, so only acknowledgements are counted.
 type soakClients struct {
 	brokers []string
@@ -40,7 +40,7 @@ func (c *soakClients) start(ctx context.Context) error {
 			steady.Produce(ctx, &kgo.Record{Key: strconv.AppendInt(nil, rand.Int64N(1000), 10), Value: value}, c.count)
 		}
 	})
-	reader, err := c.connect(ctx, "reader", kgo.ConsumeTopics(topic))
+	reader, err := c.connect(ctx, "reader", kgo.ConsumeTopics(topic), kgo.ConsumerGroup("readers"), kgo.AutoCommitInterval(2*steadyTick))
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ type Cluster struct {
 	window     payloadWindow
 	archive    *archive.Archive
 	stateLog   stateLog
-	offsetsLog offsetsLog
+	offsetsLog *topic
 	ids        ids
 	quota      int64
 	producers  int64 // ids handed out

@@ -87,20 +87,28 @@ func (co *coordinator) write(t *transaction, next transactionRecord, done func(w
 	r.append(&batch, nil)
 	r.awaitInternal(next.timeout, func(code wire.ErrorCode) {
 		t.pending = false
-		switch {
-		case co.unloaded:
-			done(wire.NotCoordinator)
-		case code != wire.NoError:
-			done(wire.CoordinatorNotAvailable)
-		default:
-			t.transactionRecord = next
-			if co.broker.wants(event.CoordinatorLogged) {
-				co.emit(t, event.Event{Kind: event.CoordinatorLogged, Text: t.id + " as " + t.state.String()})
-			}
-			done(wire.NoError)
-			co.continueTransaction(t)
+		if code = coordinatorError(code, co.unloaded); code != wire.NoError {
+			done(code)
+			return
 		}
+		t.transactionRecord = next
+		if co.broker.wants(event.CoordinatorLogged) {
+			co.emit(t, event.Event{Kind: event.CoordinatorLogged, Text: t.id + " as " + t.state.String()})
+		}
+		done(wire.NoError)
+		co.continueTransaction(t)
 	})
+}
+
+// coordinatorError is what a client is told when a coordinator's write to its log has ended with the code.
+func coordinatorError(code wire.ErrorCode, unloaded bool) wire.ErrorCode {
+	switch {
+	case unloaded:
+		return wire.NotCoordinator
+	case code != wire.NoError:
+		return wire.CoordinatorNotAvailable
+	}
+	return wire.NoError
 }
 
 func (co *coordinator) emit(t *transaction, e event.Event) {

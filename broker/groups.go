@@ -11,13 +11,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
 
-// offsetsLog is the topic in which coordinators keep groups and their offsets. Like the transactions'
-// state log it is replicated. Only a cluster with outside clients has it.
-type offsetsLog struct {
-	topic   *topic
-	records []*group.Record // a ledger entry names its record by its place here
-}
-
+// createOffsetsLog makes the topic in which coordinators keep groups and their offsets. Like the
+// transactions' state log it is replicated. Only a cluster with outside clients has it.
 func (c *Cluster) createOffsetsLog() {
 	k, config := &c.controller, c.config.Topic
 	replication := cmp.Or(c.config.OffsetsReplication, min(brokerconfig.InternalReplicas, len(c.brokers)))
@@ -27,7 +22,7 @@ func (c *Cluster) createOffsetsLog() {
 	}
 	t := k.newTopic(ConsumerOffsetsTopic, &config)
 	t.settings.set(t.created, map[string]string{"cleanup.policy": "compact", "compression.type": "producer", "segment.bytes": "104857600"})
-	t.internal, c.offsetsLog.topic = true, t
+	t.internal, c.offsetsLog = true, t
 	for index, replicas := range assignment {
 		k.addPartition(t, int32(index), replicas)
 	}
@@ -35,7 +30,7 @@ func (c *Cluster) createOffsetsLog() {
 
 // groupPartition is the partition of __consumer_offsets whose leader coordinates the group, or nil.
 func (c *Cluster) groupPartition(id string) *partition {
-	t := c.offsetsLog.topic
+	t := c.offsetsLog
 	if t == nil {
 		return nil
 	}
@@ -65,7 +60,7 @@ func loadGroupCoordinator(r *replica) *groupCoordinator {
 	co.Coordinator = group.NewCoordinator(co, &c.config.Groups)
 	for b := range r.log.batches(0, true) {
 		if b.Marker == brokerdata.NoMarker {
-			co.Replay(c.offsetsLog.records[b.Numbers[0]])
+			co.Replay(group.ReadRecord(b.Numbers))
 		}
 	}
 	co.replicated.readTo(r, r.log.end) // a new leader's high watermark lags, but no acknowledged commit may be hidden
@@ -88,7 +83,7 @@ func (o *offsetsReader) readTo(r *replica, end int64) *group.Offsets {
 			break
 		}
 		if b.Marker == brokerdata.NoMarker {
-			o.Apply(r.broker.cluster.offsetsLog.records[b.Numbers[0]], b.ProducerID)
+			o.Apply(group.ReadRecord(b.Numbers), b.ProducerID)
 		} else {
 			o.EndTransaction(b.ProducerID, b.Marker == brokerdata.CommitMarker)
 		}
@@ -116,10 +111,8 @@ func (co *groupCoordinator) writeAs(producerID int64, epoch int16, record *group
 		done(wire.CoordinatorNotAvailable)
 		return
 	}
-	l := &r.broker.cluster.offsetsLog
-	l.records = append(l.records, record)
 	r.append(&brokerdata.Batch{
-		Count: 1, Bytes: int32(batchSize + offsetSize*len(record.Offsets)), Numbers: []int64{int64(len(l.records) - 1)},
+		Count: 1, Bytes: int32(batchSize + offsetSize*len(record.Offsets)), Numbers: record.Numbers(),
 		ProducerID: producerID, ProducerEpoch: epoch, Sequence: -1, Transactional: producerID >= 0,
 	}, nil)
 	co.whenReplicated(done)
@@ -142,16 +135,7 @@ func (co *groupCoordinator) whenReplicated(done func(wire.ErrorCode)) {
 		done(wire.NoError)
 		return
 	}
-	r.awaitInternal(r.broker.config.Groups.CommitTimeout, func(code wire.ErrorCode) {
-		switch {
-		case co.unloaded:
-			done(wire.NotCoordinator)
-		case code != wire.NoError:
-			done(wire.CoordinatorNotAvailable)
-		default:
-			done(wire.NoError)
-		}
-	})
+	r.awaitInternal(r.broker.config.Groups.CommitTimeout, func(code wire.ErrorCode) { done(coordinatorError(code, co.unloaded)) })
 }
 
 func (co *groupCoordinator) NewUUID() string    { return co.replica.broker.cluster.ids.newUUID() }

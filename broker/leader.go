@@ -67,7 +67,7 @@ func (r *replica) makeLeader() {
 		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.state.leaderEpoch, Offset: r.log.end})
 	}
 	switch t := r.partition.topic; {
-	case t == r.broker.cluster.offsetsLog.topic:
+	case t == r.broker.cluster.offsetsLog:
 		l.groups.unload()
 		l.groups = loadGroupCoordinator(r)
 	case t.internal:

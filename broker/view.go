@@ -25,7 +25,7 @@ func (c *Cluster) View() brokerdata.View {
 	replicas := make([]brokerdata.ReplicaView, 0, count)
 	for _, t := range c.metadata.topics {
 		config, shown := t.configs.at(latest), t.partitions
-		if t.internal && c.stateLog.whole || t == c.offsetsLog.topic {
+		if t.internal && c.stateLog.whole || t == c.offsetsLog {
 			shown = slices.DeleteFunc(slices.Clone(shown), (*partition).unused)
 			if len(shown) == 0 {
 				continue

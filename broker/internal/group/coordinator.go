@@ -32,15 +32,6 @@ type Timer interface {
 	Stop()
 }
 
-// Record is one write to __consumer_offsets.
-type Record struct {
-	Group          string
-	Offsets        []Offset
-	DeletedOffsets []PartitionID
-	deleted        bool      // the group, with all its offsets
-	snapshot       *snapshot // the group after a rebalance
-}
-
 // Coordinator holds the groups of one partition.
 type Coordinator struct {
 	host   Host
