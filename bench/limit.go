@@ -27,7 +27,7 @@ func (w work) bytesAlone(timed timer) error {
 			var h wire.BatchHeader
 			batch = batch[:wire.BatchHeaderSize]
 			for left > 0 && (w.linger > 0 || h.Count == 0) {
-				if len(batch)+body.Measure().RecordSize(h.Count, 0) > batchSize {
+				if len(batch)+body.Measure().Place(h.Count, 0) > batchSize {
 					break
 				}
 				body.AppendTo(&batch, h.Count, 0)

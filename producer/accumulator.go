@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
+	"github.com/kafkasim/kafkasim/internal/base/fifo"
 	"github.com/kafkasim/kafkasim/internal/base/timing"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
@@ -20,8 +21,8 @@ type accumulator struct {
 	compressing  func(from, to int)
 
 	incomplete incompleteBatches
-	finished   deque[*batch] // whose callbacks are due
-	queued     int           // batches in all queues
+	finished   fifo.Queue[*batch] // whose callbacks are due
+	queued     int                // batches in all queues
 	lastID     int64
 	closed     bool
 
@@ -39,7 +40,7 @@ type accumulator struct {
 
 // batchQueue is the accumulator's part of a partition.
 type batchQueue struct {
-	queue    deque[*batch]
+	queue    batchList
 	muted    bool // with one request in flight for each connection, while a batch is in flight
 	inFlight int32
 	readyEntry
@@ -61,10 +62,12 @@ func (a *accumulator) append(c *Call) (appendResult, *Error) {
 	}
 	for {
 		pt := a.partitionFor(s)
-		last := pt.queue.back()
+		last := pt.queue.last
 		switch {
 		case last != nil && last.hasRoomFor(&s.body, s.timestamp) && (!a.cfg.IncrementalMemory || a.pool.extend(last, &s.body)):
-			a.pool.returnUnused(&s.allocation) // another thread may have opened this batch meanwhile
+			if s.allocation.held > 0 { // another thread has opened this batch meanwhile
+				a.pool.returnUnused(&s.allocation)
+			}
 			a.appendTo(last, c)
 			return appended, nil
 		case last != nil && !last.closedForAppends:
@@ -84,22 +87,27 @@ func (a *accumulator) append(c *Call) (appendResult, *Error) {
 }
 
 func (a *accumulator) partitionFor(s *sendState) *partition {
+	t := s.topic
 	if !s.useBuiltIn {
-		return s.topic.partition(s.partition)
+		return t.partition(s.partition)
 	}
-	pt := a.builtIn.currentPartition(s.topic)
-	s.partition = pt.index
-	return pt
+	if t.sticky.current == nil {
+		a.builtIn.switchPartition(t)
+	} else if a.builtIn.hasSentEnough(t) {
+		a.builtIn.maybeSwitch(t, t.sticky.current.queue.last)
+	}
+	s.partition = t.sticky.current.index
+	return t.sticky.current
 }
 
 func (a *accumulator) openBatch(pt *partition, s *sendState) *batch {
-	if last := pt.queue.back(); last != nil && last.packed == nil && a.process.queued >= packFrom {
+	if last := pt.queue.last; last != nil && last.packed == nil && a.process.queued >= packFrom {
 		a.spare.records = last.pack(&a.spare.steps)
 	}
 	b := a.newBatch(pt, max(a.cfg.BatchSize, s.body.UpperBound()))
 	b.allocated, s.allocation.held = s.allocation.held, 0
 	a.incomplete.insertBefore(b, nil)
-	a.enqueue(b, pt.queue.Len())
+	a.enqueue(b, nil)
 	if a.bus.Wants(event.BatchOpened) {
 		e := b.event(event.BatchOpened)
 		e.Bytes, e.BufferUsed = int(b.allocated), a.pool.used()
@@ -110,7 +118,7 @@ func (a *accumulator) openBatch(pt *partition, s *sendState) *batch {
 
 func (a *accumulator) newBatch(pt *partition, limit int) *batch {
 	a.lastID++
-	b := a.spare.take(pt.queue.back())
+	b := a.spare.take(pt.queue.last)
 	b.id, b.origin, b.partition, b.created, b.limit = a.lastID, a.lastID, pt, a.now, limit
 	b.codec, b.transactional = a.cfg.Compression, a.transactions.transactional
 	b.producer, b.sequence, b.leaderEpoch = noProducerID, -1, -1
@@ -123,25 +131,29 @@ func (a *accumulator) newBatch(pt *partition, limit int) *batch {
 func (a *accumulator) appendTo(b *batch, c *Call) {
 	s := &c.send
 	s.batch, s.batchID = b, b.id
-	grown := b.add(&s.body, s.timestamp, s.id, c.started, s.callback)
+	before := b.size
+	b.add(&s.body, s.timestamp, s.id, c.started, s.callback)
 	if b.codec != wire.None {
 		a.stream(b, compressorBlock[b.codec])
 	}
-	a.emitAppended(b, s.id, s.placement)
+	if a.bus.Wants(event.RecordAppended) {
+		a.emitAppended(b, s.id, s.placement)
+	}
 	if b.full() {
 		a.becameFull(b)
 	}
 	if s.useBuiltIn {
-		a.builtIn.updatePartitionInfo(s.topic, grown, b.full())
+		s.topic.sticky.bytes += b.size - before
+		if a.builtIn.hasSentEnough(s.topic) {
+			a.builtIn.maybeSwitch(s.topic, b)
+		}
 	}
 }
 
 func (a *accumulator) emitAppended(b *batch, id int64, why event.Reason) {
-	if a.bus.Wants(event.RecordAppended) {
-		e := b.event(event.RecordAppended)
-		e.Record, e.Reason = id, why
-		a.emit(e)
-	}
+	e := b.event(event.RecordAppended)
+	e.Record, e.Reason = id, why
+	a.emit(e)
 }
 
 func (a *accumulator) closeForAppends(b *batch) {
@@ -157,7 +169,7 @@ func (a *accumulator) becameFull(b *batch) {
 	if a.bus.Wants(event.BatchFilled) {
 		a.emit(b.event(event.BatchFilled))
 	}
-	if b.partition.queue.Len() == 1 {
+	if b.partition.queue.size == 1 {
 		a.selector.endQuiet()
 		a.reindex(b.partition)
 	}
@@ -166,15 +178,17 @@ func (a *accumulator) becameFull(b *batch) {
 // reenqueue puts a batch back for another attempt: at the very front, or with idempotence in
 // sequence order.
 func (a *accumulator) reenqueue(b *batch) {
-	queue, i := &b.partition.queue, 0
-	for b.hasSequence() && i < queue.Len() && queue.at(i).precedes(b) {
-		i++
+	queue := &b.partition.queue
+	next := queue.first
+	for b.hasSequence() && next != nil && next.precedes(b) {
+		next = queue.after(next)
 	}
-	a.enqueue(b, i)
+	a.enqueue(b, next)
 }
 
-func (a *accumulator) enqueue(b *batch, position int) {
-	b.partition.queue.insert(position, b)
+// enqueue puts a batch into its queue ahead of next, or at the end if next is nil.
+func (a *accumulator) enqueue(b, next *batch) {
+	b.partition.queue.insertBefore(b, next)
 	b.queued = true
 	a.queued++
 	a.process.queued++

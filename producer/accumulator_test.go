@@ -42,15 +42,15 @@ func TestBatchesFillAsInJava(t *testing.T) {
 			record.Headers = append(record.Headers, Header{Key: strings.Repeat("k", want.HeaderKey), Value: sized(want.HeaderValue)})
 		}
 		got, queue := want, &r.p.metadata.topic("t").partition(0).queue
-		for queue.Len() < 2 {
-			if first := queue.front(); first != nil {
+		for queue.size < 2 {
+			if first := queue.first; first != nil {
 				got.Full, got.Reserved = first.full(), r.p.cfg.BufferMemory-r.p.pool.available
 			}
 			if err := r.sendRecord(record); err != nil || len(r.results) > 0 {
 				t.Fatalf("%+v: %v %v", want, err, r.errs)
 			}
 		}
-		first := queue.front()
+		first := queue.first
 		got.UpperBound, got.Records, got.Bytes = first.largest, len(first.records), len(first.encode(0))
 		if got != want {
 			t.Errorf("got  %+v\nwant %+v", got, want)

@@ -9,22 +9,22 @@ import (
 
 // batch is Java's ProducerBatch: one partition's records, from the first append to their callbacks.
 type batch struct {
-	plain   []byte          // room for the header, then the records, uncompressed
-	records []pendingRecord // nil while they are packed
-	count   int
-	size    int // estimated until the first drain, then exact
-	limit   int
-
-	id                           int64
-	firstTimestamp, maxTimestamp int64
+	// What every append reads.
+	plain                        []byte          // room for the header, then the records, uncompressed
+	records                      []pendingRecord // nil while they are packed
+	count                        int
+	size                         int // estimated until the first drain, then exact
+	limit                        int
 	largest                      int // upper bound of the largest record
+	firstTimestamp, maxTimestamp int64
+	id                           int64
 	partition                    *partition
-	created                      time.Duration
+	callbacks                    callbacks
 	ratio                        compressionRatio // expected until the first drain, then observed; 0 without compression
 	codec                        wire.Codec
-	transactional                bool
+	closedForAppends             bool // takes no more records
 
-	closedForAppends bool // takes no more records
+	transactional    bool
 	encoded          bool // its records are in their final form
 	stamped          bool // its bytes hold the header as it is now
 	queued, inFlight bool
@@ -32,18 +32,19 @@ type batch struct {
 	deallocated      bool // and its callbacks have run
 	newLeader        bool // the leader epoch rose during this attempt
 	sequenceReset    bool // it got another sequence since it was last sent
+	lastCode         wire.ErrorCode
+	attempts         int32
 
-	producer     producerID
-	sequence     int32  // of its first record; -1 until it has one
-	leaderEpoch  int32  // when the batch last looked
-	allocated    int64  // from the pool
-	older, newer *batch // in the list of incomplete batches
-	attempts     int32
-	lastCode     wire.ErrorCode
-	origin       int64 // the id of the batch that it was split from, or its own
+	created     time.Duration
+	producer    producerID
+	sequence    int32 // of its first record; -1 until it has one
+	leaderEpoch int32 // when the batch last looked
+	allocated   int64 // from the pool
+	links       [listKinds]batchLinks
+	origin      int64 // the id of the batch that it was split from, or its own
 
 	outcome      outcome
-	packed       *packedRecords
+	packed       []byte // see pack
 	requeued     time.Duration
 	backoffUntil time.Duration
 	streamed     int    // how many bytes of its records Java would have compressed by now
@@ -60,40 +61,34 @@ func (b *batch) lastSequence() int32 {
 
 // hasRoomFor sets the record's exact, uncompressed size against the batch's estimated one, as Java does.
 func (b *batch) hasRoomFor(body *wire.RecordBody, timestamp int64) bool {
-	return !b.closedForAppends && b.size+body.RecordSize(int32(b.count), timestamp-b.firstTimestamp) <= b.limit
+	return !b.closedForAppends && b.size+body.Place(int32(b.count), timestamp-b.firstTimestamp) <= b.limit
 }
 
-// add appends a record, and returns by how much the batch's size has grown.
-func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Duration, callback Callback) int {
+// add appends the batch's first record, or one that it has just had room for.
+func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Duration, callback Callback) {
 	n := b.count
-	b.count++
-	b.records = append(b.records, pendingRecord{})
-	r := &b.records[n]
-	r.id, r.timestamp, r.sentAt, r.callback = id, timestamp, sentAt, callback
-	r.keySize, r.valueSize = wire.NullableSize(body.Key), wire.NullableSize(body.Value)
+	b.records = append(b.records, pendingRecord{id, timestamp, sentAt, wire.NullableSize(body.Key), wire.NullableSize(body.Value)})
 	if n == 0 {
-		b.firstTimestamp, b.maxTimestamp = timestamp, timestamp
-	} else if timestamp > b.maxTimestamp {
-		b.maxTimestamp = timestamp
+		b.firstTimestamp, b.maxTimestamp, b.callbacks.first = timestamp, timestamp, callback
+		body.Place(0, 0)
+	} else if b.callbacks.each != nil || !sameCallback(callback, b.callbacks.first) {
+		b.callbacks.addOther(n, callback)
 	}
-	b.largest = max(b.largest, body.UpperBound())
-	if len(b.plain)+body.UpperBound() > cap(b.plain) {
-		b.makeRoom(len(b.plain) + body.RecordSize(int32(n), timestamp-b.firstTimestamp))
+	b.count++
+	b.maxTimestamp, b.largest = max(b.maxTimestamp, timestamp), max(b.largest, body.UpperBound())
+	start, end := len(b.plain), len(b.plain)+body.Size()
+	if end > cap(b.plain) {
+		b.makeRoom(end)
 	}
-	body.AppendTo(&b.plain, int32(n), timestamp-b.firstTimestamp)
-	before := b.size
-	b.size = len(b.plain)
+	b.plain, b.size = b.plain[:end], end
 	if b.codec != wire.None {
-		b.size = wire.BatchHeaderSize + b.ratio.estimate(b.size-wire.BatchHeaderSize)
+		b.size = wire.BatchHeaderSize + b.ratio.estimate(end-wire.BatchHeaderSize)
 	}
-	return b.size - before
+	body.Put(b.plain[start:])
 }
 
 // makeRoom doubles the batch's memory, but not past what a batch without compression can hold.
 func (b *batch) makeRoom(size int) {
-	if size <= cap(b.plain) {
-		return
-	}
 	room := max(size, 2*cap(b.plain))
 	if size <= b.limit {
 		room = min(room, b.limit)

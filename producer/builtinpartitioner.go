@@ -43,22 +43,13 @@ func (s *nodeLatencyStats) update(now time.Duration, canDrain bool) {
 	s.started, s.readyAt = true, now
 }
 
-// currentPartition is where the next record without a key goes.
-func (b *builtInPartitioner) currentPartition(t *topic) *partition {
-	if t.sticky.current == nil {
-		b.switchPartition(t)
-	} else {
-		last := t.sticky.current.queue.back()
-		b.updatePartitionInfo(t, 0, last == nil || last.full())
-	}
-	return t.sticky.current
-}
+// hasSentEnough reports whether batch.size bytes have gone to the topic's current partition.
+func (b *builtInPartitioner) hasSentEnough(t *topic) bool { return t.sticky.bytes >= b.cfg.BatchSize }
 
-// updatePartitionInfo counts appended bytes, and switches after batch.size of them. The switch waits
-// for the last batch to fill, so as not to leave a half-empty one behind, but not beyond twice batch.size.
-func (b *builtInPartitioner) updatePartitionInfo(t *topic, appended int, lastIsFull bool) {
-	t.sticky.bytes += appended
-	if bytes := t.sticky.bytes; bytes >= b.cfg.BatchSize && (lastIsFull || bytes >= 2*b.cfg.BatchSize) {
+// maybeSwitch leaves a partition that has had enough. The switch waits for the last batch, which may be nil,
+// to fill, so as not to leave a half-empty one behind, but not beyond twice batch.size.
+func (b *builtInPartitioner) maybeSwitch(t *topic, last *batch) {
+	if last == nil || last.full() || t.sticky.bytes >= 2*b.cfg.BatchSize {
 		b.switchPartition(t)
 	}
 }
@@ -148,7 +139,7 @@ func (b *builtInPartitioner) queueChanged(pt *partition) {
 func (b *builtInPartitioner) updateLoadStats() {
 	for _, pt := range b.changed {
 		s, load := &pt.topic.sticky, &pt.load
-		switch was, is := load.batches > 0, pt.queue.Len() > 0; {
+		switch was, is := load.batches > 0, pt.queue.size > 0; {
 		case is && !was:
 			load.slot = int32(len(s.queued))
 			s.queued = append(s.queued, pt)
@@ -157,7 +148,7 @@ func (b *builtInPartitioner) updateLoadStats() {
 			s.queued[load.slot], s.queued[last].load.slot = s.queued[last], load.slot
 			s.queued = s.queued[:last]
 		}
-		load.batches, load.changed = int32(pt.queue.Len()), false
+		load.batches, load.changed = pt.queue.size, false
 	}
 	b.changed = b.changed[:0]
 }

@@ -72,6 +72,15 @@ const (
 // Err is what the call threw. It is nil for a send whose failure went to its callback.
 func (c *Call) Err() error { return c.err }
 
+// Refusal is the error of a send that failed before its record was queued, and did not throw it. Java's future
+// holds it, and the callback has had it.
+func (c *Call) Refusal() error {
+	if c.send.failure == nil || c.send.thrown {
+		return nil
+	}
+	return c.send.failure
+}
+
 // Deadline is when a blocked call must be resumed even if nothing woke it.
 func (c *Call) Deadline() time.Duration { return c.deadline }
 

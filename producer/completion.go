@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
@@ -35,50 +36,92 @@ type Completion struct {
 	batch             *batch
 	records, unpacked []pendingRecord
 	next              int
+	ids               []int64
+	metadata          RecordMetadata // of the latest record
+	kind              event.Kind
 	latencies         []time.Duration // so far, if anybody watches
+}
+
+// begin fills in what the batch's records have in common.
+func (c *Completion) begin(b *batch) {
+	c.batch, c.records, c.next, c.latencies = b, b.pending(&c.unpacked), 0, c.latencies[:0]
+	md := &c.metadata
+	md.Topic, md.Partition, md.Offset = b.partition.topic.name, b.partition.index, -1
+	c.kind = event.CallbackSucceeded
+	if b.outcome.err != nil {
+		c.kind, md.Timestamp, md.KeySize, md.ValueSize = event.CallbackFailed, -1, -1, -1
+	}
 }
 
 // Next tells the watchers, the interceptors and the callback of the next record, in that order.
 // It returns false if no record was left.
 func (c *Completion) Next(now time.Duration) bool {
-	b := c.batch
-	if c.next == b.count {
+	i := c.next
+	if uint(i) >= uint(len(c.records)) {
 		return false
 	}
-	i, r, out := c.next, &c.records[c.next], &b.outcome
 	c.next++
-	var md RecordMetadata // filling it in place is much quicker than copying a literal
-	md.Topic, md.Partition, md.Offset, md.Timestamp = b.partition.topic.name, b.partition.index, -1, r.timestamp
-	md.KeySize, md.ValueSize, md.ID, md.SentAt = r.keySize, r.valueSize, r.id, r.sentAt
+	r, md, out := &c.records[i], &c.metadata, &c.batch.outcome
+	md.ID, md.SentAt = r.id, r.sentAt
 	var err error
-	kind := event.CallbackSucceeded
 	if out.err != nil {
-		kind, err = event.CallbackFailed, out.errorOf(i)
-		md.Timestamp, md.KeySize, md.ValueSize = -1, -1, -1
+		err = out.errorOf(i)
 	} else {
+		md.Timestamp, md.KeySize, md.ValueSize = r.timestamp, r.keySize, r.valueSize
 		if out.baseOffset >= 0 {
 			md.Offset = out.baseOffset + int64(i)
 		}
 		if out.appendTime >= 0 {
 			md.Timestamp = out.appendTime
 		}
-		if c.common.bus.Wants(event.BatchReleased) {
-			c.latencies = append(c.latencies, now-r.sentAt)
-		}
 	}
-	if c.common.bus.Wants(kind) {
+	if c.othersListen() {
+		c.tellOthers(now, err)
+	}
+	if callback := c.batch.callbacks.of(i); callback != nil {
+		callback(c.metadata, err)
+	}
+	return true
+}
+
+// NextWithoutCallback is Next for the records in a row that have no callback, but for at most so many, and for only
+// one that has failed. It gives the driver what their futures would: the ids, the place and the error.
+// The ids are none if the next record has a callback, and valid until the next call.
+func (c *Completion) NextWithoutCallback(now time.Duration, most int) (ids []int64, topic string, partition int32, err error) {
+	b, records := c.batch, c.records[c.next:]
+	if b.outcome.err != nil && len(records) > 0 {
+		most, err = 1, b.outcome.errorOf(c.next)
+	}
+	records = records[:b.callbacks.countNil(c.next, min(most, len(records)))]
+	ids = slices.Grow(c.ids[:0], len(records))[:len(records)]
+	for i := range records {
+		ids[i] = records[i].id
+	}
+	end := c.next + len(ids)
+	for c.next < end && c.othersListen() {
+		c.Next(now)
+	}
+	c.ids, c.next = ids, end
+	return ids, c.metadata.Topic, c.metadata.Partition, err
+}
+
+func (c *Completion) othersListen() bool {
+	return c.common.bus.Wants(c.kind) || c.common.bus.Wants(event.BatchReleased) || len(c.interceptors) > 0
+}
+
+// tellOthers tells the watchers and the interceptors of the latest record.
+func (c *Completion) tellOthers(now time.Duration, err error) {
+	md := &c.metadata
+	if err == nil && c.common.bus.Wants(event.BatchReleased) {
+		c.latencies = append(c.latencies, now-md.SentAt)
+	}
+	if c.common.bus.Wants(c.kind) {
 		c.common.emitAt(now, event.Event{
-			Kind: kind, Record: md.ID, Topic: md.Topic, Partition: md.Partition, Batch: b.id, Offset: md.Offset,
+			Kind: c.kind, Record: md.ID, Topic: md.Topic, Partition: md.Partition, Batch: c.batch.id, Offset: md.Offset,
 			Wait: now - md.SentAt, Timestamp: md.Timestamp, Err: err,
 		})
 	}
-	if len(c.interceptors) > 0 {
-		c.common.onAcknowledgement(now, c.interceptors, &md, err)
-	}
-	if r.callback != nil {
-		r.callback(md, err)
-	}
-	return true
+	c.common.onAcknowledgement(now, c.interceptors, md, err)
 }
 
 // endCompletion deallocates the batch whose callbacks have just run. It reports whether a thread
@@ -110,7 +153,6 @@ func (s *sender) nextCompletion() bool {
 	if a.finished.Len() == 0 {
 		return false
 	}
-	c.batch, c.next, c.latencies = a.finished.Pop(), 0, c.latencies[:0]
-	c.records = c.batch.pending(&c.unpacked)
+	c.begin(a.finished.Pop())
 	return true
 }

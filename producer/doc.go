@@ -27,7 +27,7 @@
 //	BuiltInPartitioner              builtinpartitioner.go; the other partitioners are in partitioner.go
 //	RecordAccumulator               accumulator.go, ready.go, drain.go, split.go
 //	ProducerBatch                   batch.go, completion.go
-//	IncompleteBatches               incompletebatches.go
+//	IncompleteBatches               batchlist.go
 //	BufferPool                      bufferpool.go
 //	CompressionRatioEstimator       compression.go
 //	Sender                          sender.go, producerequest.go, response.go, coordinator.go
@@ -41,5 +41,5 @@
 //	ExponentialBackoff              backoff.go, retrybackoff.go
 //
 // release.go has the one table of what differs between Java's releases, with its texts in
-// messages.go. readyindex.go and deque.go only make look-ups fast, and hold no rule of Kafka's.
+// messages.go. readyindex.go only makes look-ups fast, and holds no rule of Kafka's.
 package producer

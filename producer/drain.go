@@ -22,7 +22,7 @@ func (a *accumulator) drain(req *request) (cause event.Reason) {
 		if why == event.HeldBackoff {
 			continue
 		}
-		b := pt.queue.front()
+		b := pt.queue.first
 		tooLarge := bytes > 0 && bytes+b.size > a.cfg.MaxRequestSize
 		if tooLarge || a.transactions.reasonToStopDrain(b) != 0 {
 			if bytes == 0 && !a.release.drainIndexPerNode {

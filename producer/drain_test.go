@@ -114,9 +114,10 @@ func TestAvailabilityTimeoutKeepsRecordsFromABrokerThatTakesNone(t *testing.T) {
 func TestStickyPartitionIsLeftAtTwiceTheBatchSize(t *testing.T) {
 	r := warmRig(t, "batch.size=1000")
 	partitioner, wide := &r.p.accumulator.builtIn, r.p.metadata.topic("wide")
-	partitioner.currentPartition(wide)
-	for i, bytes := range []int{1999, 1} {
-		if partitioner.updatePartitionInfo(wide, bytes, false); len(r.seen(event.PartitionSwitched)) != 1+i {
+	partitioner.switchPartition(wide)
+	for i, bytes := range []int{1999, 2000} {
+		wide.sticky.bytes = bytes
+		if partitioner.maybeSwitch(wide, &batch{limit: 1000}); len(r.seen(event.PartitionSwitched)) != 1+i {
 			t.Errorf("%d switches after %d appends to a batch that is not full", len(r.seen(event.PartitionSwitched))-1, i+1)
 		}
 	}

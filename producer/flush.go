@@ -27,7 +27,7 @@ func (p *RawProducer) Flush(now time.Duration, c *Call) (done bool) {
 }
 
 func (a *accumulator) beginFlush(c *Call) {
-	c.flush = flushState{newest: a.lastID, pending: a.incomplete.size}
+	c.flush = flushState{newest: a.lastID, pending: int(a.incomplete.size)}
 	if c.flush.pending > 0 {
 		a.block(c, event.WaitFlush, timing.Never)
 		a.flushes.add(c)

@@ -6,6 +6,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
+	"github.com/kafkasim/kafkasim/internal/base/fifo"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
 
@@ -47,7 +48,7 @@ func (r *request) event(kind event.Kind) event.Event {
 // inFlightRequests is the requests on one connection that have not ended, oldest first. A broker
 // answers them in that order.
 type inFlightRequests struct {
-	deque[*request]
+	fifo.Queue[*request]
 	writing bool // the newest is not all in the socket yet
 }
 
@@ -56,13 +57,21 @@ func (f *inFlightRequests) add(req *request) {
 	f.writing = true
 }
 
+// front is the oldest request, or nil.
+func (f *inFlightRequests) front() *request {
+	if f.Len() == 0 {
+		return nil
+	}
+	return *f.At(0)
+}
+
 // written returns the request that the socket has now taken, or nil.
 func (f *inFlightRequests) written() *request {
 	if !f.writing {
 		return nil
 	}
 	f.writing = false
-	return f.back()
+	return *f.At(f.Len() - 1)
 }
 
 // completeNext removes the oldest request.
@@ -84,6 +93,6 @@ func (f *inFlightRequests) reasonNotToSend(maxInFlight int) event.Reason {
 
 func (f *inFlightRequests) incrementThrottleTime(d time.Duration) {
 	for i := range f.Len() {
-		f.at(i).throttled += d
+		(*f.At(i)).throttled += d
 	}
 }

@@ -49,7 +49,7 @@ func (p *RawProducer) view(now time.Duration, withUnused bool) producerview.Prod
 			if pt == nil && withUnused {
 				pt = topic.newPartition(int32(i), topic.leaders.items[i])
 			}
-			if pt != nil && (pt.index < topic.count || pt.queue.Len() > 0 || pt.inFlight > 0) {
+			if pt != nil && (pt.index < topic.count || pt.queue.size > 0 || pt.inFlight > 0) {
 				v.Partitions = append(v.Partitions, p.partitionView(now, pt))
 			}
 		}
@@ -80,7 +80,7 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) producervi
 	t := pt.topic
 	v := producerview.Partition{
 		Topic: t.name, Partition: pt.index, Leader: -1, LeaderEpoch: pt.leaderEpoch,
-		Sticky: t.sticky.current == pt, Queued: pt.queue.Len(), InFlight: int(pt.inFlight),
+		Sticky: t.sticky.current == pt, Queued: int(pt.queue.size), InFlight: int(pt.inFlight),
 	}
 	if pt.leader != nil {
 		v.Leader = pt.leader.id
@@ -89,14 +89,13 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) producervi
 		current, chosen := perBatch.current[t.name]
 		v.Sticky = chosen && current == pt.index
 	}
-	for i := range pt.queue.Len() {
-		b := pt.queue.at(i)
+	for b := range pt.queue.all {
 		v.QueuedRecords += b.count
-		if i < shownBatches-1 || i == pt.queue.Len()-1 {
+		if len(v.Batches) < shownBatches-1 || b == pt.queue.last {
 			v.Batches = append(v.Batches, b.view())
 		}
 	}
-	if first := pt.queue.front(); first != nil {
+	if first := pt.queue.first; first != nil {
 		v.Wait = p.sender.batchWait(now, first)
 	}
 	return v
@@ -105,7 +104,7 @@ func (p *RawProducer) partitionView(now time.Duration, pt *partition) producervi
 func (n *node) view(wait producerview.Wait) producerview.Node {
 	v := producerview.Node{ID: n.id, Address: n.address, State: n.state, Wait: wait}
 	for i := range n.inFlight.Len() {
-		req := n.inFlight.at(i)
+		req := *n.inFlight.At(i)
 		r := producerview.Request{
 			API: int16(req.api), Version: req.version, Correlation: req.correlation,
 			SentAt: req.sentAt, Bytes: req.bytes, BatchCount: len(req.batches),

@@ -164,7 +164,7 @@ func (c *networkClient) handleCompletedSend(n *node) {
 		c.emit(req.event(event.RequestWritten))
 	}
 	if req.response == nil {
-		n.inFlight.remove(req)
+		n.inFlight.PopBack()
 		c.inFlight--
 		req.handler.handleNoResponse(req, wire.NoError, "")
 		c.recycle(req)

@@ -9,50 +9,43 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
 
-// pendingRecord is what a record's callback will need.
+// pendingRecord is what a record's callback will be told.
 type pendingRecord struct {
 	id, timestamp      int64
 	sentAt             time.Duration
 	keySize, valueSize int32
-	callback           Callback
 }
 
-// packedRecords is the pending records of a batch in a long queue, in 2 bytes each in place of 40.
-// Otherwise a buffer full of small records would take several times buffer.memory.
-// What the batch's own bytes say of a record is read from there again.
-type packedRecords struct {
-	steps     []byte // from one record's id and sentAt to the next one's
-	callbacks []callbackRun
+// callbacks are those of a batch's records, which often all have the same.
+type callbacks struct {
+	first Callback
+	each  *[]Callback // nil until one differs
 }
 
-// callbackRun is so many records in a row with one callback.
-type callbackRun struct {
-	callback Callback
-	records  int
-}
-
-// Packing takes time, so it begins only when the producers of a process have queued more batches than one
-// default buffer holds.
-const packFrom = 2100
-
-// pack is for a batch that takes no more records. It returns the memory that the batch gives up.
-func (b *batch) pack(scratch *[]byte) (spare []pendingRecord) {
-	steps, p := (*scratch)[:0], new(packedRecords)
-	var id int64
-	var sentAt, step time.Duration
-	for i := range b.records {
-		r := &b.records[i]
-		steps = binary.AppendVarint(binary.AppendVarint(steps, r.id-id), int64(r.sentAt-sentAt-step))
-		id, sentAt, step = r.id, r.sentAt, r.sentAt-sentAt
-		if i == 0 || !sameCallback(r.callback, b.records[i-1].callback) {
-			p.callbacks = append(p.callbacks, callbackRun{callback: r.callback})
-		}
-		p.callbacks[len(p.callbacks)-1].records++
+// addOther notes the callback that follows those of so many records.
+func (c *callbacks) addOther(records int, callback Callback) {
+	if c.each == nil {
+		c.each = new(slices.Repeat([]Callback{c.first}, records))
 	}
-	*scratch, p.steps = steps, slices.Clone(steps)
-	clear(b.records)
-	spare, b.records, b.packed = b.records[:0], nil, p
-	return spare
+	*c.each = append(*c.each, callback)
+}
+
+func (c *callbacks) of(record int) Callback {
+	if c.each == nil {
+		return c.first
+	}
+	return (*c.each)[record]
+}
+
+// countNil counts the records in a row that have no callback, up to most.
+func (c *callbacks) countNil(from, most int) (n int) {
+	if c.each == nil && c.first == nil {
+		return most
+	}
+	for n < most && c.of(from+n) == nil {
+		n++
+	}
+	return n
 }
 
 // sameCallback compares what two funcs point to, for which Go has no operator.
@@ -60,11 +53,34 @@ func sameCallback(a, b Callback) bool {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
 }
 
+// Packing takes time, so it begins only when the producers of a process have queued more batches than one
+// default buffer holds.
+const packFrom = 2100
+
+// pack keeps the pending records of a batch in a long queue in 2 bytes each in place of 32: the steps from one
+// record's id and sentAt to the next one's. The rest is read from the batch's own bytes again. Otherwise a buffer
+// full of small records would take several times buffer.memory.
+//
+// It is for a batch that takes no more records, and returns the memory that the batch gives up.
+func (b *batch) pack(scratch *[]byte) (spare []pendingRecord) {
+	steps := (*scratch)[:0]
+	var id int64
+	var sentAt, step time.Duration
+	for i := range b.records {
+		r := &b.records[i]
+		steps = binary.AppendVarint(binary.AppendVarint(steps, r.id-id), int64(r.sentAt-sentAt-step))
+		id, sentAt, step = r.id, r.sentAt, r.sentAt-sentAt
+	}
+	*scratch = steps
+	spare, b.records, b.packed = b.records[:0], nil, slices.Clone(steps)
+	return spare
+}
+
 func (b *batch) firstID() int64 {
 	if b.packed == nil {
 		return b.records[0].id
 	}
-	id, _ := binary.Varint(b.packed.steps)
+	id, _ := binary.Varint(b.packed)
 	return id
 }
 
@@ -78,20 +94,16 @@ func (b *batch) pending(scratch *[]pendingRecord) []pendingRecord {
 	var (
 		record          wire.Record
 		id, sentAt, gap int64
-		i, at           int
+		idStep, gapStep uint64
+		at              int
 	)
 	reader := wire.NewRecordReader(b.plain[wire.BatchHeaderSize:])
-	for _, run := range b.packed.callbacks {
-		for end := i + run.records; i < end && reader.Next(&record); i++ {
-			var idStep, gapStep uint64
-			idStep, at = wire.UvarintAt(b.packed.steps, at)
-			gapStep, at = wire.UvarintAt(b.packed.steps, at)
-			id, gap = id+wire.Signed(idStep), gap+wire.Signed(gapStep)
-			sentAt += gap
-			r := &records[i]
-			r.id, r.timestamp, r.sentAt, r.callback = id, b.firstTimestamp+record.TimestampDelta, time.Duration(sentAt), run.callback
-			r.keySize, r.valueSize = wire.NullableSize(record.Key), wire.NullableSize(record.Value)
-		}
+	for i := 0; reader.Next(&record); i++ {
+		idStep, at = wire.UvarintAt(b.packed, at)
+		gapStep, at = wire.UvarintAt(b.packed, at)
+		id, gap = id+wire.Signed(idStep), gap+wire.Signed(gapStep)
+		sentAt += gap
+		records[i] = pendingRecord{id, b.firstTimestamp + record.TimestampDelta, time.Duration(sentAt), wire.NullableSize(record.Key), wire.NullableSize(record.Value)}
 	}
 	return records
 }

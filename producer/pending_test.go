@@ -18,10 +18,13 @@ func TestPackedRecordsComeBackAsTheyWere(t *testing.T) {
 		}
 		field := rapid.OneOf(rapid.Just([]byte(nil)), rapid.SliceOfN(rapid.Byte(), 0, 200))
 		b := new(spareBatches).take(nil)
-		for range rapid.IntRange(1, 20).Draw(t, "records") {
+		var wantCallbacks []int
+		for i := range rapid.IntRange(1, 20).Draw(t, "records") {
 			body := wire.RecordBody{Key: field.Draw(t, "key"), Value: field.Draw(t, "value")}
-			b.add(body.Measure(), rapid.Int64Range(0, 1<<50).Draw(t, "timestamp"), rapid.Int64().Draw(t, "id"),
-				time.Duration(rapid.Int64Min(0).Draw(t, "sent")), callbacks[rapid.IntRange(0, 2).Draw(t, "callback")])
+			timestamp := rapid.Int64Range(0, 1<<50).Draw(t, "timestamp")
+			wantCallbacks = append(wantCallbacks, rapid.IntRange(0, 2).Draw(t, "callback")-1)
+			b.hasRoomFor(body.Measure(), timestamp)
+			b.add(&body, timestamp, rapid.Int64().Draw(t, "id"), time.Duration(rapid.Int64Min(0).Draw(t, "sent")), callbacks[wantCallbacks[i]+1])
 		}
 		want := append([]pendingRecord(nil), b.records...)
 		b.pack(new([]byte))
@@ -29,17 +32,13 @@ func TestPackedRecordsComeBackAsTheyWere(t *testing.T) {
 		if b.firstID() != want[0].id {
 			t.Fatalf("the first id is %d, want %d", b.firstID(), want[0].id)
 		}
-		which := func(r pendingRecord) int {
-			called = -1
-			if r.callback != nil {
-				r.callback(RecordMetadata{}, nil)
-			}
-			return called
-		}
 		for i, w := range want {
-			g := got[i]
-			if g.id != w.id || g.timestamp != w.timestamp || g.sentAt != w.sentAt || g.keySize != w.keySize || g.valueSize != w.valueSize || which(g) != which(w) {
-				t.Fatalf("record %d is %+v, want %+v", i, g, w)
+			called = -1
+			if callback := b.callbacks.of(i); callback != nil {
+				callback(RecordMetadata{}, nil)
+			}
+			if got[i] != w || called != wantCallbacks[i] {
+				t.Fatalf("record %d is %+v with callback %d, want %+v with %d", i, got[i], called, w, wantCallbacks[i])
 			}
 		}
 	})

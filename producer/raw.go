@@ -76,7 +76,7 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 	p.pool = &bufferPool{common: c, selector: p.selector, available: cfg.BufferMemory}
 	p.accumulator = &accumulator{
 		common: c, selector: p.selector, pool: p.pool, transactions: p.transactions, process: env.Process, compressing: env.Compressing,
-		builtIn: builtInPartitioner{common: c, random: forPartitions},
+		builtIn: builtInPartitioner{common: c, random: forPartitions}, incomplete: incompleteBatches{batchList: batchList{kind: incompleteList}},
 	}
 	p.metadata.leaderChanged, p.metadata.shared = p.accumulator.reindex, &p.accumulator.process.metadata
 	p.client = newNetworkClient(c, clientID, env.Transport, p.selector, p.metadata, forNodes)

@@ -11,7 +11,7 @@ import (
 // ready says whether the first batch of a partition is ready to be sent, and why or why not. One
 // ready batch makes its leader ready. The partition has a batch and a leader, and is not muted.
 func (a *accumulator) ready(now time.Duration, pt *partition) (ready bool, why event.Reason) {
-	first := pt.queue.front()
+	first := pt.queue.first
 	retrying := first.attempts > 0
 	switch {
 	case retrying && first.newLeader:
@@ -20,7 +20,7 @@ func (a *accumulator) ready(now time.Duration, pt *partition) (ready bool, why e
 		return false, event.HeldBackoff
 	case retrying:
 		return true, event.ReadyBackoffOver
-	case first.full() || pt.queue.Len() > 1:
+	case first.full() || pt.queue.size > 1:
 		return true, event.ReadyFull
 	case a.cfg.Linger == 0:
 		return true, event.ReadyNoLinger
@@ -38,7 +38,7 @@ func (a *accumulator) readyAt(first *batch) time.Duration {
 	switch {
 	case first.attempts > 0 && !first.newLeader:
 		return first.backoffUntil
-	case first.full() || first.partition.queue.Len() > 1:
+	case first.full() || first.partition.queue.size > 1:
 		return 0
 	}
 	return timing.Add(first.created, a.cfg.Linger)
@@ -82,7 +82,7 @@ func (a *accumulator) unknownLeaderTopics() []*topic {
 
 // reindex must follow every change to a partition's first batch, leader or muting.
 func (a *accumulator) reindex(pt *partition) {
-	first, n := pt.queue.front(), pt.leader
+	first, n := pt.queue.first, pt.leader
 	a.countLeaderless(pt, first != nil && n == nil)
 	if first != nil && pt.leaderEpoch > first.leaderEpoch {
 		first.leaderEpoch, first.newLeader = pt.leaderEpoch, first.attempts > 0 && a.release.retriesNewLeaderAtOnce

@@ -46,9 +46,10 @@ func (s *sendState) event(kind event.Kind) event.Event {
 // metadata and events. The record must stay as it is until the call has returned.
 func (p *RawProducer) Send(now time.Duration, c *Call, r *Record, id int64, callback Callback) (done bool) {
 	p.startSend(now, c, r, id, callback)
-	return p.Resume(now, c)
+	return c.stage == returned || c.stage != awaitingMemory && p.Resume(now, c)
 }
 
+// startSend runs a send up to its first wait, or to the application's code.
 func (p *RawProducer) startSend(now time.Duration, c *Call, r *Record, id int64, callback Callback) {
 	s := &c.send
 	c.name, c.stage, c.started, c.err = callSend, startingSend, now, nil
@@ -60,7 +61,10 @@ func (p *RawProducer) startSend(now time.Duration, c *Call, r *Record, id int64,
 	}
 	if len(p.plugins.Interceptors) > 0 {
 		c.stage = intercepting
+		return
 	}
+	p.now = now
+	p.doSend(c)
 }
 
 // doSend runs the stages of a send. A stage that is done names the next one, and one that must wait does not.
@@ -97,11 +101,15 @@ func (p *RawProducer) findTopic(c *Call) *Error {
 		return ErrIllegalArgument.withMessage(
 			"Invalid partition: %d. Partition number should always be non-negative or null.", *s.record.Partition)
 	}
-	s.topic = p.metadata.topic(s.topicName)
-	if s.topic.code == wire.InvalidTopicException {
-		return s.topic.fatalError()
+	t := p.metadata.find(s.topicName)
+	if t == nil {
+		t = p.metadata.topic(s.topicName)
 	}
-	p.metadata.add(s.topic)
+	s.topic = t
+	if t.code == wire.InvalidTopicException {
+		return t.fatalError()
+	}
+	p.metadata.add(t)
 	if s.hasMetadata() {
 		p.afterMetadata(c)
 		return nil
@@ -195,18 +203,18 @@ func (p *RawProducer) partition(c *Call) *Error {
 		return err
 	}
 	c.stage, s.abortOnNewBatch = appending, p.partitioning.class != nil && p.release.asksAgainOnNewBatch
-	return p.ensureValidRecordSize(s.body.Measure().UpperBound())
-}
-
-func (p *RawProducer) ensureValidRecordSize(size int) *Error {
-	switch {
-	case size > p.cfg.MaxRequestSize:
-		return ErrRecordTooLarge.withMessage(p.release.messages.tooLarge, size, p.cfg.MaxRequestSize)
-	case int64(size) > p.cfg.BufferMemory:
-		return ErrRecordTooLarge.withMessage("The message is %d bytes when serialized which is larger than "+
-			"the total memory buffer you have configured with the buffer.memory configuration.", size)
+	if size := s.body.Measure().UpperBound(); size > p.cfg.MaxRequestSize || int64(size) > p.cfg.BufferMemory {
+		return p.errTooLarge(size)
 	}
 	return nil
+}
+
+func (p *RawProducer) errTooLarge(size int) *Error {
+	if size > p.cfg.MaxRequestSize {
+		return ErrRecordTooLarge.withMessage(p.release.messages.tooLarge, size, p.cfg.MaxRequestSize)
+	}
+	return ErrRecordTooLarge.withMessage("The message is %d bytes when serialized which is larger than "+
+		"the total memory buffer you have configured with the buffer.memory configuration.", size)
 }
 
 // append gives the record to the accumulator, and wakes the sender if there may be work for it.
@@ -230,12 +238,14 @@ func (p *RawProducer) append(c *Call) *Error {
 	}
 	c.stage = returned
 	b := s.batch
-	err = p.transactions.maybeAddPartition(b.partition)
+	if t := p.transactions; t.transactional || t.err != nil {
+		err = t.maybeAddPartition(b.partition)
+	}
 	switch {
 	case err != nil: // Java throws before it wakes the sender
 	case b.count == 1:
 		p.selector.wakeup()
-	case b.full() || b.partition.queue.Len() > 1:
+	case b.full() || b.partition.queue.size > 1:
 		p.selector.wakeupUnlessQuiet(p.now)
 	}
 	return err

@@ -218,7 +218,7 @@ func (s *sender) stop() {
 	s.client.close()
 	for _, n := range s.metadata.nodes {
 		for i := range n.inFlight.Len() {
-			for _, b := range n.inFlight.at(i).batches {
+			for _, b := range (*n.inFlight.At(i)).batches {
 				s.accumulator.leftFlight(b)
 			}
 		}

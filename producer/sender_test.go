@@ -187,12 +187,12 @@ func checkIndexes(t *rapid.T, p *RawProducer) {
 			if pt == nil || pt.leader != n {
 				continue
 			}
-			should := pt.queue.Len() > 0 && !pt.muted
+			should := pt.queue.size > 0 && !pt.muted
 			if marked := slices.Contains(slices.Collect(n.ready.all), pt); p.metadata.used(n.ready.led.items[pt.slot]) != pt || marked != should {
 				t.Fatalf("%s: marked %v, should be %v", pt, marked, should)
 			}
 			if should {
-				offered, earliest = offered+1, min(earliest, p.accumulator.readyAt(pt.queue.front()))
+				offered, earliest = offered+1, min(earliest, p.accumulator.readyAt(pt.queue.first))
 			}
 		}
 		if o := &n.ready; o.count != offered || (offered > 0 && o.earliest().readyAt != earliest) || n.inFlight.Len() > p.cfg.MaxInFlight {
@@ -201,26 +201,24 @@ func checkIndexes(t *rapid.T, p *RawProducer) {
 	}
 }
 
-func TestDequeMatchesASlice(t *testing.T) {
+func TestBatchListMatchesASlice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var d deque[int]
-		var model []int
-		for v := range rapid.IntRange(1, 60).Draw(t, "steps") {
-			switch i := rapid.IntRange(0, len(model)).Draw(t, "at"); {
-			case i == len(model):
-				d.Push(v)
-				model = append(model, v)
-			case rapid.Bool().Draw(t, "insert"):
-				d.insert(i, v)
-				model = slices.Insert(model, i, v)
-			default:
-				d.remove(model[i])
+		l := batchList{kind: sequenceList}
+		model := []*batch{nil} // which stands for the end
+		for range rapid.IntRange(1, 60).Draw(t, "steps") {
+			i, b := rapid.IntRange(0, len(model)-1).Draw(t, "at"), new(batch)
+			inserts := model[i] == nil || rapid.Bool().Draw(t, "insert")
+			if inserts {
+				l.insertBefore(b, model[i])
+				model = slices.Insert(model, i, b)
+			} else {
+				b = model[i]
+				l.remove(b)
 				model = slices.Delete(model, i, i+1)
 			}
-			for i, want := range model {
-				if d.Len() != len(model) || d.at(i) != want {
-					t.Fatalf("differs from %v at %d", model, i)
-				}
+			size := len(model) - 1
+			if !slices.Equal(slices.Collect(l.all), model[:size]) || int(l.size) != size || l.last != model[max(size-1, 0)] || l.has(b) != inserts {
+				t.Fatalf("differs from %v after a change at %d", model, i)
 			}
 		}
 	})

@@ -25,7 +25,7 @@ type sequences struct {
 	next               int32
 	nextToAck          int32 // follows the last acknowledged sequence
 	lastOffset         int64
-	inFlightBySequence deque[*batch] // numbered and without an outcome, in sequence
+	inFlightBySequence batchList // numbered and without an outcome, in sequence
 
 	// After a batch expired that may have been written, nobody knows which sequence the broker expects.
 	unresolved      bool
@@ -35,7 +35,9 @@ type sequences struct {
 	membership membership
 }
 
-func noSequences() sequences { return sequences{owner: noProducerID, lastOffset: -1} }
+func noSequences() sequences {
+	return sequences{owner: noProducerID, lastOffset: -1, inFlightBySequence: batchList{kind: sequenceList}}
+}
 
 // sequenceBefore compares sequences that may have wrapped.
 func sequenceBefore(a, b int32) bool { return a != b && (b-a)&math.MaxInt32 < 1<<30 }
@@ -57,10 +59,10 @@ func (t *transactionManager) reasonToStopDrain(b *batch) event.Reason {
 	case t.producer == noProducerID:
 		return event.HeldProducerID
 	case b.hasSequence():
-		if pt.inFlightBySequence.Len() > 0 && pt.inFlightBySequence.front() != b {
+		if pt.inFlightBySequence.size > 0 && pt.inFlightBySequence.first != b {
 			return event.HeldRetryOrder
 		}
-	case pt.inFlightBySequence.Len() > 0 && pt.owner != t.producer:
+	case pt.inFlightBySequence.size > 0 && pt.owner != t.producer:
 		return event.HeldOldEpoch
 	case pt.unresolved:
 		return event.HeldUnresolved
@@ -76,15 +78,14 @@ func (t *transactionManager) setSequence(b *batch) {
 	}
 	b.setProducerState(pt.owner, pt.next)
 	pt.next = wire.AddSequence(pt.next, int32(b.count))
-	pt.inFlightBySequence.Push(b)
+	pt.inFlightBySequence.insertBefore(b, nil)
 }
 
 // startSequencesAtBeginning starts a partition at sequence 0 under the current epoch. If the broker
 // already has one of its batches, it cannot tell that from the new numbers, and writes it again.
 func (t *transactionManager) startSequencesAtBeginning(pt *partition) {
 	pt.owner, pt.next, pt.nextToAck = t.producer, 0, 0
-	for i := range pt.inFlightBySequence.Len() {
-		b := pt.inFlightBySequence.at(i)
+	for b := range pt.inFlightBySequence.all {
 		t.resetSequence(b, pt.next)
 		pt.next += int32(b.count)
 	}
@@ -96,7 +97,11 @@ func (t *transactionManager) resetSequence(b *batch, sequence int32) {
 	t.emit(b.event(event.BatchRenumbered))
 }
 
-func (t *transactionManager) removeInFlightBatch(b *batch) { b.partition.inFlightBySequence.remove(b) }
+func (t *transactionManager) removeInFlightBatch(b *batch) {
+	if inFlight := &b.partition.inFlightBySequence; inFlight.has(b) {
+		inFlight.remove(b)
+	}
+}
 
 // handleCompletedBatch also counts the late answer for a batch that has expired meanwhile.
 func (t *transactionManager) handleCompletedBatch(b *batch, baseOffset int64) {
@@ -104,7 +109,7 @@ func (t *transactionManager) handleCompletedBatch(b *batch, baseOffset int64) {
 		return
 	}
 	s := &b.partition.sequences
-	s.inFlightBySequence.remove(b)
+	t.removeInFlightBatch(b)
 	if after := wire.AddSequence(b.lastSequence(), 1); b.producer == s.owner && sequenceBefore(s.nextToAck, after) {
 		s.nextToAck = after
 	}
@@ -114,15 +119,11 @@ func (t *transactionManager) handleCompletedBatch(b *batch, baseOffset int64) {
 }
 
 func (t *transactionManager) replaceInFlightBatch(big *batch, parts []*batch) {
-	s := &big.partition.sequences
-	for i := range s.inFlightBySequence.Len() {
-		if s.inFlightBySequence.at(i) == big {
-			s.inFlightBySequence.remove(big)
-			for j, part := range parts {
-				s.inFlightBySequence.insert(i+j, part)
-			}
-			return
+	if inFlight := &big.partition.inFlightBySequence; inFlight.has(big) {
+		for _, part := range parts {
+			inFlight.insertBefore(part, big)
 		}
+		inFlight.remove(big)
 	}
 }
 
@@ -190,8 +191,8 @@ func (t *transactionManager) handleFailedBatch(b *batch, err *Error, adjustSeque
 		// The later batches take over its sequence numbers.
 		count := int32(b.count)
 		pt.next = wire.AddSequence(pt.next, -count)
-		for i := range pt.inFlightBySequence.Len() {
-			if later := pt.inFlightBySequence.at(i); b.precedes(later) {
+		for later := range pt.inFlightBySequence.all {
+			if b.precedes(later) {
 				t.resetSequence(later, wire.AddSequence(later.sequence, -count))
 			}
 		}
@@ -221,7 +222,7 @@ func (t *transactionManager) markSequenceUnresolved(b *batch) {
 func (t *transactionManager) maybeResolveSequences() {
 	t.unresolved = slices.DeleteFunc(t.unresolved, func(pt *partition) bool {
 		givesUpAtOnce := t.transactional && !t.release.bumpsEpoch
-		if pt.unresolved && pt.inFlightBySequence.Len() > 0 && !givesUpAtOnce {
+		if pt.unresolved && pt.inFlightBySequence.size > 0 && !givesUpAtOnce {
 			return false
 		}
 		switch {

@@ -42,8 +42,7 @@ func (s *spareBatches) take(previous *batch) *batch {
 // put keeps a deallocated batch, unless a request in flight still names it.
 func (s *spareBatches) put(b *batch, mostBytes int64) {
 	if !b.inFlight && s.bytes < min(mostBytes, mostSpareBytes) {
-		clear(b.records) // the callbacks may hold on to much
-		b.packed = nil
+		b.callbacks, b.packed = callbacks{}, nil // the callbacks may hold on to much
 		s.batches, s.bytes = append(s.batches, b), s.bytes+int64(cap(b.plain))
 	}
 }

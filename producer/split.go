@@ -51,7 +51,7 @@ func (a *accumulator) split(big *batch, size int) (parts []*batch) {
 			a.incomplete.insertBefore(part, big)
 			parts = append(parts, part)
 		}
-		parts[len(parts)-1].add(body, pending.timestamp, pending.id, pending.sentAt, pending.callback)
+		parts[len(parts)-1].add(body, pending.timestamp, pending.id, pending.sentAt, big.callbacks.of(i))
 	}
 	return parts
 }
@@ -70,6 +70,8 @@ func (a *accumulator) moveWaiters(big, part *batch) {
 				c.send.batch, c.send.batchID = part, part.id
 			}
 		}
-		a.emitAppended(part, id, event.PlacedBySplit)
+		if a.bus.Wants(event.RecordAppended) {
+			a.emitAppended(part, id, event.PlacedBySplit)
+		}
 	}
 }

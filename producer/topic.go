@@ -84,10 +84,16 @@ func (t *topic) newPartition(index int32, l leadership) *partition {
 }
 
 func (t *topic) partition(index int32) *partition {
+	if int(index) < len(t.partitions) && t.partitions[index] != nil {
+		return t.partitions[index]
+	}
+	return t.unusedPartition(index)
+}
+
+// unusedPartition gives a partition its record. One that is not listed may have it already.
+func (t *topic) unusedPartition(index int32) *partition {
 	if int(index) < len(t.partitions) {
-		if t.partitions[index] == nil {
-			t.partitions[index] = t.newPartition(index, t.leaders.items[index])
-		}
+		t.partitions[index] = t.newPartition(index, t.leaders.items[index])
 		return t.partitions[index]
 	}
 	if t.unlisted[index] == nil {

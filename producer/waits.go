@@ -26,7 +26,7 @@ func (p *RawProducer) HeadWait(now time.Duration, id int64) (producerview.Wait, 
 	if b == nil || !b.queued {
 		return producerview.Wait{}, false
 	}
-	return p.sender.batchWait(now, b.partition.queue.front()), true
+	return p.sender.batchWait(now, b.partition.queue.first), true
 }
 
 // SenderWoken reports whether the sender is about to run.
@@ -94,7 +94,7 @@ func (s *sender) batchWait(now time.Duration, b *batch) producerview.Wait {
 		return waitFor(event.HeldCallbacks)
 	case b.inFlight:
 		return waitFor(event.HeldInFlight)
-	case pt.queue.front() != b:
+	case pt.queue.first != b:
 		return waitFor(event.HeldBehindBatch)
 	case pt.leader == nil:
 		return waitFor(event.HeldNoLeader)
@@ -131,5 +131,5 @@ func (a *accumulator) drainStopsAtOnce(now time.Duration, n *node) bool {
 		return false
 	}
 	_, why := a.ready(now, first)
-	return why != event.HeldBackoff && a.transactions.reasonToStopDrain(first.queue.front()) != 0
+	return why != event.HeldBackoff && a.transactions.reasonToStopDrain(first.queue.first) != 0
 }

@@ -31,7 +31,6 @@ type application struct {
 	world    *World
 	index    int
 	producer *producer.RawProducer
-	callback producer.Callback
 	caller   *thread // the one that is inside the producer now
 	largest  int     // of the records that it has sent, in bytes
 	maxBlock time.Duration
@@ -89,7 +88,7 @@ func (w *World) buildApplications() error {
 			w.book.SetUnconfirmed(i)
 		}
 		a.races = clock.Stream(w.scenario.Seed, "races", spec.Name)
-		a.callback, a.sender.Fire = a.onCompletion, a.start
+		a.sender.Fire = a.start
 		w.clock.Set(&a.sender, spec.Start.Truncate(clock.Tick))
 		w.apps = append(w.apps, a)
 		w.appsByName[spec.Name] = []*application{a}

@@ -3,23 +3,20 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim/internal/audit"
 )
 
-// onCompletion is the callback of a step that neither resends nor has steps for its callback.
-func (a *application) onCompletion(m producer.RecordMetadata, err error) {
-	a.answered(audit.Call{Number: m.ID}, &m, err)
-}
-
+// callbackOf is nil for a step whose callback would only note the outcome. Those outcomes are noted a batch at a time.
 func (a *application) callbackOf(step *Step) producer.Callback {
 	if step.Callback == nil && step.OnError == nil {
-		return a.callback
+		return nil
 	}
 	return func(m producer.RecordMetadata, err error) {
-		a.onCompletion(m, err)
+		a.answered(audit.Call{Number: m.ID}, &m, err)
 		a.runCallbackSteps(step, err)
 	}
 }
@@ -32,9 +29,15 @@ func (a *application) answered(call audit.Call, m *producer.RecordMetadata, err 
 	case a.caller == nil:
 		w.book.Fail(call, w.Now(), audit.Failed, exceptionOf(err))
 	default:
-		a.caller.busy += a.spec.CallbackTime.Draw(&a.random)
-		w.book.Fail(call, w.Now(), audit.Refused, exceptionOf(err))
+		a.caller.refused(call, err)
 	}
+}
+
+// refused is the callback of a record that has failed inside send().
+func (t *thread) refused(call audit.Call, err error) {
+	a := t.app
+	t.busy += a.spec.CallbackTime.Draw(&a.random)
+	a.world.book.Fail(call, t.now(), audit.Refused, exceptionOf(err))
 }
 
 // runCallbackSteps plays a callback's steps as a thread of their own. The thread that runs the
@@ -60,8 +63,11 @@ func (a *application) runCallbackSteps(step *Step, err error) {
 // runCallbacks reports false if it has to wait for one that takes time.
 func (a *application) runCallbacks() bool {
 	c, d := &a.world.clock, &a.spec.CallbackTime
-	takesNoTime := d.IsZero()
-	for a.completion.Next(c.Now()) {
+	takesNoTime, atOnce := d.IsZero(), 1
+	if takesNoTime {
+		atOnce = math.MaxInt
+	}
+	for a.noteOutcomes(atOnce) || a.completion.Next(c.Now()) {
 		switch {
 		case a.inCallback != nil:
 			return false
@@ -74,6 +80,21 @@ func (a *application) runCallbacks() bool {
 		}
 	}
 	a.completion = nil
+	return true
+}
+
+// noteOutcomes takes the next records that have no callback of their own, and reports whether there were any.
+func (a *application) noteOutcomes(most int) bool {
+	w := a.world
+	numbers, topic, partition, err := a.completion.NextWithoutCallback(w.Now(), most)
+	switch {
+	case len(numbers) == 0:
+		return false
+	case err != nil:
+		w.book.Fail(audit.Call{Number: numbers[0]}, w.Now(), audit.Failed, exceptionOf(err))
+	default:
+		w.book.AckAll(a.index, numbers, w.Now(), topic, partition)
+	}
 	return true
 }
 

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/kafkasim/kafkasim/producer"
 )
@@ -12,35 +11,30 @@ import (
 // composer makes the records of a send step.
 type composer struct {
 	record producer.Record // reused: the producer has copied it when send() returns
-	random *rand.PCG
+	filler filler
+	random *rand.PCG // the thread's
 
-	number  *numberText // the start of the value, and of what lies behind a short one
-	digits  int
-	letters []byte // the rest of the value
-	filler  filler
-
+	keys        *Keys // nil if there are none
 	headerBytes int
-
-	keys    *Keys // nil if there are none
-	key     numberText
-	keyTurn int
-	zipf    *rand.Zipf
-
-	size sampler
+	latest      draw // where the draws are not made ahead
+	draws       draws
+	keyTurn     int
 }
 
-// zipfExponent is as near to 1 as math/rand allows without losing precision.
-const zipfExponent = 1.0001
+// lookAhead is for how many records a thread draws and makes values at a time. It is less if there are
+// many threads, so that all of it stays in the processor's caches.
+func lookAhead(threads int) int { return max(8, min(4096, (16<<10)/threads)) }
 
-func (c *composer) beginStep(step *Step, random *rand.PCG, compressed bool) {
+// beginStep keeps only the memory of the composer's last step.
+func (c *composer) beginStep(step *Step, random *rand.PCG, compressed bool, ahead int) {
+	tape, ready, size := c.filler.tape, c.draws.ready[:0], step.Size.or(defaultValueSize)
+	*c = composer{random: random, filler: newFiller(step.Fill, compressed, random)}
 	c.record.Topic, c.record.Partition = step.Topic, step.Partition
-	size := step.Size.or(defaultValueSize)
-	c.random, c.filler, c.size = random, newFiller(step.Fill, compressed, random), size.sampler()
+	c.filler.beginTape(tape, 2*ahead)
+	c.draws.odds = odds{size: size.sampler(), uniform: step.Keys.Uniform, zipf: step.Keys.Zipf}
+	c.draws.ready, c.draws.most, c.latest.size = ready, ahead, int32(c.draws.size.constant)
 	if k := &step.Keys; k.Number || len(k.List) > 0 || k.Uniform > 0 || k.Zipf > 0 {
-		c.keys, c.record.Key = k, c.key[:0]
-	}
-	if n := step.Keys.Zipf; n > 0 {
-		c.zipf = rand.NewZipf(rand.New(random), zipfExponent, 1, uint64(n-1))
+		c.keys, c.record.Key = k, c.latest.key[:0]
 	}
 	if len(step.Headers) > 0 {
 		for _, key := range slices.Sorted(maps.Keys(step.Headers)) {
@@ -50,45 +44,45 @@ func (c *composer) beginStep(step *Step, random *rand.PCG, compressed bool) {
 	}
 }
 
-// compose makes the key and the value of the record with the given number.
-func (c *composer) compose(number *decimal) {
-	if c.size.shape != "" || number.digits != c.digits {
-		c.shapeValue(number.digits)
+// compose makes the key and the value of the record with the given number. The value is the number,
+// a space, and letters up to its size. It returns the gap that it has drawn, if it draws one.
+func (c *composer) compose(number *decimal) (gap float64) {
+	d, f := &c.latest, &c.filler
+	drawsLetters := f.pool == nil // between the size and the rest, and as many as the number leaves room for
+	switch {
+	case drawsLetters:
+		d.size = int32(c.draws.size.draw(c.random))
+	case c.draws.needed:
+		d = c.draws.next(c.random)
 	}
-	*c.number = number.text
-	if c.letters != nil {
-		c.filler.fill(c.letters)
+	size := max(int(d.size), number.digits)
+	letters := size - number.digits - 1
+	if f.at+letters >= len(f.tape) {
+		f.wind(letters)
+	}
+	start := f.at - 1 - number.digits
+	*(*numberText)(f.tape[f.at-len(number.text):]) = number.text
+	c.record.Value = f.tape[start : start+size : start+size]
+	f.at += max(letters, 0)
+	if drawsLetters {
+		c.draws.drawNow(d, c.random)
 	}
 	if c.keys != nil {
-		c.composeKey(number)
+		c.composeKey(number, d)
 	}
+	return d.gap
 }
 
-// shapeValue lays the next value out: its number, a space, and letters up to its size.
-func (c *composer) shapeValue(digits int) {
-	size := max(int(c.size.draw(c.random)), digits)
-	value := c.record.Value
-	if size > cap(value) {
-		value = make([]byte, max(size, len(c.number)))
-	}
-	c.record.Value, c.number, c.digits, c.letters = value[:size], (*numberText)(value[:cap(value)]), digits, nil
-	if digits < size {
-		c.letters = value[digits+1 : size]
-	}
-}
-
-func (c *composer) composeKey(number *decimal) {
+func (c *composer) composeKey(number *decimal, d *draw) {
 	switch keys := c.keys; {
 	case keys.Number:
-		c.key = number.text
-		c.record.Key = c.key[:number.digits]
+		c.latest.key = number.text
+		c.record.Key = c.latest.key[lastDigit+1-number.digits : lastDigit+1]
 	case len(keys.List) > 0:
 		c.record.Key = append(c.record.Key[:0], keys.List[c.keyTurn]...)
 		c.keyTurn = (c.keyTurn + 1) % len(keys.List)
-	case keys.Uniform > 0:
-		c.record.Key = c.key.drawnKey(uint32(c.random.Uint64() % uint64(keys.Uniform)))
 	default:
-		c.record.Key = c.key.drawnKey(uint32(c.zipf.Uint64()))
+		c.record.Key = d.key[:d.keySize]
 	}
 }
 
@@ -103,24 +97,18 @@ type decimal struct {
 	digits int
 }
 
-// numberText is digits and then a space. Its fixed size makes it quick to copy.
+// numberText ends with digits and a space. Its fixed size makes it quick to copy.
 type numberText [16]byte
 
-// drawnKey writes a key such as key-17 into the text.
-func (t *numberText) drawnKey(n uint32) []byte {
-	return strconv.AppendUint(append(t[:0], "key-"...), uint64(n), 10)
-}
+const lastDigit = len(numberText{}) - 2
 
-var decimalZero = decimal{numberText{'0', ' '}, 1}
+var decimalZero = decimal{numberText([]byte("000000000000000 ")), 1}
 
 func (d *decimal) increment() {
-	for i := d.digits - 1; i >= 0; i-- {
-		if d.text[i] != '9' {
-			d.text[i]++
-			return
-		}
+	i := lastDigit
+	for ; d.text[i] == '9'; i-- {
 		d.text[i] = '0'
+		d.digits = max(d.digits, lastDigit+2-i)
 	}
-	d.text[0], d.text[d.digits], d.text[d.digits+1] = '1', '0', ' '
-	d.digits++
+	d.text[i]++
 }

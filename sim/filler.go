@@ -5,12 +5,20 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // filler supplies what follows the numbers in a step's values.
+//
+// It writes the letters of many values at a time onto a tape. A value is a stretch of the tape, and its number
+// is written over the end of the value before.
 type filler struct {
+	tape               []byte
+	at                 int // where the next value's letters begin
+	written, mostAhead int
+
 	pool     []byte `checkpoint:"shallow"` // used round and round; nil: letters are drawn afresh
 	position int
 	objects  bool // each value begins with a JSON object
@@ -36,6 +44,25 @@ func newFiller(f Fill, compressed bool, random *rand.PCG) filler {
 		pool = letterPool()
 	}
 	return filler{pool: pool, position: int(random.Uint64() % uint64(len(pool))), objects: f.Kind == FillJSON}
+}
+
+// headroom is for the number of the tape's first value.
+const headroom = len(numberText{})
+
+func (f *filler) beginTape(memory []byte, mostAhead int) {
+	f.tape, f.at = slices.Grow(memory[:0], headroom)[:headroom], headroom
+	if f.pool != nil && !f.objects { // else each value's letters depend on its size
+		f.mostAhead = mostAhead
+	}
+}
+
+// wind moves what is left of the tape to its start, and writes on to at least so many letters.
+func (f *filler) wind(letters int) {
+	left, size := f.tape[f.at:], headroom+letters+min(f.written/8, f.mostAhead)
+	f.tape, f.at = slices.Grow(f.tape[:0], size)[:size], headroom
+	fresh := f.tape[headroom+copy(f.tape[headroom:], left):]
+	f.fill(fresh)
+	f.written = min(f.written+len(fresh), 8*f.mostAhead)
 }
 
 func (f *filler) fill(dst []byte) {

@@ -19,15 +19,12 @@ const (
 	recordOverhead = 32
 )
 
-// carry notes that an application sends a record of so many bytes, its overhead included.
-func (a *application) carry(size int) {
-	if size > a.largest {
-		a.largest = size
-	}
-	a.world.load.unweighed += size
-	if a.world.load.unweighed >= bytesPerCheck {
-		a.world.weigh()
-	}
+// carry notes that an application sends a record of so many bytes, its overhead included. It reports whether a check is due.
+func (a *application) carry(size int) bool {
+	l := &a.world.load
+	a.largest = max(a.largest, size)
+	l.unweighed += size
+	return l.unweighed >= bytesPerCheck
 }
 
 func (w *World) weigh() {

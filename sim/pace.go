@@ -19,10 +19,10 @@ type pace struct {
 	before, due time.Duration
 }
 
-func (p *pace) advance(random *rand.PCG) {
-	gap := 1.0
-	if p.poisson {
-		gap = rand.New(random).ExpFloat64()
+// advance goes on to the next record. Only Poisson arrivals use the gap that was drawn for it.
+func (p *pace) advance(gap float64) {
+	if !p.poisson {
+		gap = 1
 	}
 	p.elapsed += gap
 	p.before, p.due = p.due, timing.Add(p.start, p.span(p.elapsed))

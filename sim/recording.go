@@ -16,9 +16,12 @@ import (
 // as hold about the given bytes.
 func (s *Step) Samples(count, bytes int, random *rand.PCG) (samples []recording.Sample) {
 	var c composer
-	for c.beginStep(s, random, true); len(samples) < count && bytes > 0; bytes -= len(c.record.Value) {
+	c.beginStep(s, random, true, 1)
+	c.draws.setPoisson(false)
+	for ; len(samples) < count && bytes > 0; bytes -= len(c.record.Value) {
 		c.compose(new(decimalZero))
-		samples = append(samples, recording.Sample{Key: slices.Clone(c.record.Key), Size: len(c.record.Value), Fill: append([]byte{}, c.letters...)})
+		value := c.record.Value
+		samples = append(samples, recording.Sample{Key: slices.Clone(c.record.Key), Size: len(value), Fill: append([]byte{}, value[min(len("0 "), len(value)):]...)})
 	}
 	return samples
 }

@@ -36,9 +36,9 @@ func (t *thread) beginSending(step *Step) {
 	if t.spare == nil {
 		t.spare = new(sending)
 	}
-	s, value := t.spare, t.spare.record.Value
-	*s = sending{thread: t, world: a.world, step: step, left: cmp.Or(step.Count, math.MaxInt64), callback: a.callbackOf(step)}
-	s.record.Value, s.resendAt = value, Never
+	s := t.spare
+	s.thread, s.world, s.step, s.left, s.callback = t, a.world, step, cmp.Or(step.Count, math.MaxInt64), a.callbackOf(step)
+	s.awaiting, s.dropped, s.resending = false, nil, resending{resendAt: Never}
 	s.end = timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never))
 	s.pace = pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now}
 	if a.rate > 0 && !t.obliged {
@@ -48,13 +48,14 @@ func (t *thread) beginSending(step *Step) {
 	if compressed {
 		a.compressor.beginStep(a.config.Compression, a.config.CompressionLevel, step.Fill)
 	}
-	s.beginStep(step, &t.random, compressed || a.world.recompress)
+	s.beginStep(step, &t.random, compressed || a.world.recompress, lookAhead(len(a.world.apps)*len(a.threads)))
+	s.draws.setPoisson(s.pace.poisson && s.pace.rate > 0)
 	t.sending = s
 }
 
 // proceed sends the next record, waits for it to be due, or ends the step.
 func (s *sending) proceed() bool {
-	t, w := s.thread, s.world
+	w := s.world
 	now := w.clock.Now()
 	if now >= s.resendAt {
 		return s.resend(now)
@@ -62,20 +63,17 @@ func (s *sending) proceed() bool {
 	if !s.takesNewRecords(now) || now < s.pace.due {
 		return s.wait(now)
 	}
-	s.compose(&w.nextNumber)
+	s.left--
+	gap, due := s.compose(&w.nextNumber), now
+	w.nextNumber.increment()
 	if offset := s.step.Timestamp; offset != 0 {
 		s.record.Timestamp = w.options.Epoch.Add(now + offset)
 	}
-	due := now
 	if s.pace.rate > 0 {
 		due = s.pace.due
+		s.pace.advance(gap)
 	}
-	call := w.book.Send(t.app.index, due, now)
-	w.nextNumber.increment()
-	s.left--
-	if s.pace.rate > 0 {
-		s.pace.advance(&t.random)
-	}
+	call := w.book.Send(s.thread.app.index, due, now)
 	if s.step.Resend > 0 {
 		return s.sendKept(s.keep(call.Number), call)
 	}
@@ -109,28 +107,10 @@ func (s *sending) send(r *producer.Record, call audit.Call, callback producer.Ca
 	s.calledAt, s.call, t.last, a.caller = now, call, call.Number, t
 	t.busy = time.Duration(uint(max(len(r.Value), 1)-1)/bytesPerTick) * clock.Tick
 	t.enter(simdata.ThreadRunning)
-	a.carry(s.weight(r))
+	if a.carry(s.weight(r)) {
+		s.world.weigh()
+	}
 	return t.called(a.producer.Send(now, &t.call, r, call.Number, callback))
-}
-
-// returned notes that a call has returned, and reports whether the thread must now await the result.
-func (s *sending) returned() (await bool) {
-	t := s.thread
-	if s.awaiting {
-		s.awaiting = false
-		if t.call.Err() != nil {
-			s.stoppedWaiting()
-		}
-		return false
-	}
-	a := t.app
-	a.maxBlock = max(a.maxBlock, t.now()-s.calledAt+callTime+t.busy)
-	if t.call.Err() != nil {
-		s.threw()
-		return false
-	}
-	s.awaiting = s.step.Sync
-	return s.awaiting
 }
 
 func (s *sending) threw() {
@@ -141,9 +121,13 @@ func (s *sending) threw() {
 	}
 }
 
-// stoppedWaiting follows a get() that timed out. The record is still in the producer.
-func (s *sending) stoppedWaiting() {
+// awaited follows a get(). If it timed out, the record is still in the producer.
+func (s *sending) awaited() {
 	t := s.thread
+	s.awaiting = false
+	if t.call.Err() == nil {
+		return
+	}
 	t.enter(simdata.ThreadRunning)
 	t.app.callFailed(t.call.Err())
 	if s.current != nil {

@@ -56,4 +56,5 @@ func (s *sending) setRate(rate float64) {
 		s.dropped = append(s.dropped, backlog)
 	}
 	s.pace.change(rate, s.world.Now())
+	s.draws.setPoisson(s.pace.poisson && rate > 0)
 }

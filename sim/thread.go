@@ -126,23 +126,34 @@ func (t *thread) waitUntil(at time.Duration, state simdata.ThreadState) bool {
 
 // called follows a call to the producer, which has returned if done.
 func (t *thread) called(done bool) bool {
-	t.app.caller, t.inCall = nil, !done
-	if !done {
+	a := t.app
+	a.caller, t.inCall = nil, !done
+	switch s := t.sending; {
+	case !done:
 		t.block()
 		return false
-	}
-	if s := t.sending; s == nil {
+	case s == nil:
 		t.returned()
-	} else if s.returned() {
-		return t.called(t.app.producer.Await(t.now(), &t.call, s.step.timeout()))
+	case s.awaiting:
+		s.awaited()
+	default:
+		if err := t.call.Refusal(); err != nil && s.callback == nil && s.current == nil {
+			t.refused(s.call, err)
+		}
+		a.maxBlock = max(a.maxBlock, t.now()-s.calledAt+callTime+t.busy)
+		if t.call.Err() != nil {
+			s.threw()
+		} else if s.step.Sync {
+			s.awaiting = true
+			return t.called(a.producer.Await(t.now(), &t.call, s.step.timeout()))
+		}
 	}
 	if t.children > 0 { // the steps of a callback that ran inside send()
 		t.enter(simdata.ThreadJoining)
 		return false
 	}
-	busy := t.busy
-	t.busy, t.app.busyUntil = 0, t.now()+callTime+busy
-	return t.waitUntil(t.now()+callTime+busy, simdata.ThreadRunning)
+	t.busy, a.busyUntil = 0, t.now()+callTime+t.busy
+	return t.waitUntil(a.busyUntil, simdata.ThreadRunning)
 }
 
 func (t *thread) block() {

@@ -154,7 +154,7 @@ func TestRecordsRoundTrip(t *testing.T) {
 		}
 		body := encode([]plainRecord{r})
 		measured := (&RecordBody{Key: r.Key, Value: r.Value, Headers: r.Headers}).Measure()
-		if size := measured.RecordSize(r.OffsetDelta, r.TimestampDelta); size != len(body) || BatchHeaderSize+size > measured.UpperBound() {
+		if size := measured.Place(r.OffsetDelta, r.TimestampDelta); size != len(body) || BatchHeaderSize+size > measured.UpperBound() {
 			t.Fatalf("wrote %d bytes, announced %d", len(body), size)
 		}
 		var peer kmsg.Record

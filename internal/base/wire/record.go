@@ -20,6 +20,10 @@ type RecordBody struct {
 	Key, Value []byte
 	Headers    []Header
 	size       int
+
+	// What Place has worked out. The deltas are in zigzag form.
+	length, placedSize          int
+	offsetDelta, timestampDelta uint64
 }
 
 // Measure works out the body's sizes, and returns the body.
@@ -44,35 +48,38 @@ func NullableSize(b []byte) int32 {
 // only this record, when it checks max.request.size and reserves memory.
 func (b *RecordBody) UpperBound() int { return BatchHeaderSize + maxRecordOverhead + b.size }
 
-// RecordSize returns the exact size of the record in a batch, its length included.
-func (b *RecordBody) RecordSize(offsetDelta int32, timestampDelta int64) int {
-	return fieldSize(b.length(offsetDelta, timestampDelta))
+// Place gives the record its place in a batch, and returns its exact size there, its length included.
+func (b *RecordBody) Place(offsetDelta int32, timestampDelta int64) int {
+	offset, timestamp := zigzag(int64(offsetDelta)), zigzag(timestampDelta)
+	length := 1 + uvarintSize(timestamp) + uvarintSize(offset) + b.size
+	b.length, b.placedSize, b.offsetDelta, b.timestampDelta = length, fieldSize(length), offset, timestamp
+	return b.placedSize
 }
 
-func (b *RecordBody) length(offsetDelta int32, timestampDelta int64) int {
-	return 1 + uvarintSize(zigzag(timestampDelta)) + uvarintSize(zigzag(int64(offsetDelta))) + b.size
-}
+// Size is what Place last returned.
+func (b *RecordBody) Size() int { return b.placedSize }
 
-// AppendTo appends the record to a batch.
-func (b *RecordBody) AppendTo(batch *[]byte, offsetDelta int32, timestampDelta int64) {
-	start, length := len(*batch), b.length(offsetDelta, timestampDelta)
-	size := fieldSize(length)
-	if size > cap(*batch)-start {
-		*batch = slices.Grow(*batch, size)
-	}
-	*batch = (*batch)[:start+size]
-	record := (*batch)[start:]
-	at := putUvarint(record, 0, uint64(length)<<1)
+// Put writes the record as it was last placed, into as many bytes as that takes.
+func (b *RecordBody) Put(record []byte) {
+	at := putUvarint(record, 0, uint64(b.length)<<1)
 	record[at] = 0 // attributes, of which none is defined
-	at = putUvarint(record, at+1, zigzag(timestampDelta))
-	at = putUvarint(record, at, zigzag(int64(offsetDelta)))
-	at = putField(record, putField(record, at, b.Key), b.Value)
+	at = putUvarint(record, at+1, b.timestampDelta)
+	at = putUvarint(record, at, b.offsetDelta)
+	at = putField(record, at, b.Key)
+	at = putField(record, at, b.Value)
 	at = putUvarint(record, at, uint64(len(b.Headers))<<1)
 	for i := range b.Headers {
 		h := &b.Headers[i]
 		at = putUvarint(record, at, uint64(len(h.Key))<<1)
 		at = putField(record, at+copy(record[at:], h.Key), h.Value)
 	}
+}
+
+// AppendTo places the record at the end of a batch.
+func (b *RecordBody) AppendTo(batch *[]byte, offsetDelta int32, timestampDelta int64) {
+	start, size := len(*batch), b.Place(offsetDelta, timestampDelta)
+	*batch = slices.Grow(*batch, size)[:start+size]
+	b.Put((*batch)[start:])
 }
 
 // The two writers below return the position after what they wrote.
