@@ -10,14 +10,23 @@ import (
 	"github.com/kafkasim/kafkasim/sim/internal/audit"
 )
 
-// callbackOf is nil for a step whose callback would only note the outcome. Those outcomes are noted a batch at a time.
-func (a *application) callbackOf(step *Step) producer.Callback {
-	if step.Callback == nil && step.OnError == nil {
-		return nil
-	}
-	return func(m producer.RecordMetadata, err error) {
-		a.answered(audit.Call{Number: m.ID}, &m, err)
-		a.runCallbackSteps(step, err)
+// stepCallback is the callback of a send step that has steps for it. It may come after the step has ended.
+type stepCallback struct {
+	app  *application
+	step *Step
+}
+
+func (c *stepCallback) onCompletion(m producer.RecordMetadata, err error) {
+	c.app.answered(audit.Call{Number: m.ID}, &m, err)
+	c.app.runCallbackSteps(c.step, err)
+}
+
+// chooseCallback leaves it nil if it would only note the outcome. Those outcomes are noted a batch at a time.
+func (s *sending) chooseCallback() {
+	s.callback = nil
+	if s.step.Callback != nil || s.step.OnError != nil {
+		s.withSteps = &stepCallback{s.thread.app, s.step}
+		s.callback = s.withSteps.onCompletion
 	}
 }
 

@@ -55,7 +55,7 @@ func TestEmbeddedScenariosGoOnFromCheckpoints(t *testing.T) {
 		}
 		refusals = append(refusals, goBack(t, s, each)...)
 	}
-	if tried := each * len(scenarios.Names()); len(refusals) > tried/8 {
+	if tried := each * len(scenarios.Names()); len(refusals) > tried/20 {
 		t.Errorf("%d of %d checkpoints were refused: %v", len(refusals), tried, refusals)
 	}
 }
@@ -63,5 +63,18 @@ func TestEmbeddedScenariosGoOnFromCheckpoints(t *testing.T) {
 func TestRandomRunsGoOnFromCheckpoints(t *testing.T) {
 	for run := range 60 {
 		goBack(t, randomscenario.Draw(19, run), 4)
+	}
+}
+
+func TestResendsCallbackStepsAndPausesAllowCheckpoints(t *testing.T) {
+	s := parse(t, `
+topics: [{name: t}]
+producers:
+  - config: {delivery.timeout.ms: 600, request.timeout.ms: 300}
+    steps: [{do: send, topic: t, rate: 200, for: 4s, resend: 5, backoff: 100ms}]
+  - steps: [{do: send, topic: t, rate: 200, for: 4s, callback: [{do: sleep, for: 1ms}]}]
+timeline: [{at: 1s, do: pause, broker: 1, for: 2s}, {at: 1s, do: pause, broker: 2, for: 2s}]`)
+	if refusals := goBack(t, s, 10); refusals != nil || run(t, s).Resent == 0 {
+		t.Errorf("nothing was sent again, or checkpoints were refused: %v", refusals)
 	}
 }

@@ -28,7 +28,16 @@ type machine struct {
 	life   int // counts exits and boots, so that what was meant for one process never reaches the next
 	down   bool
 	paused bool
-	frozen []func() // what a paused process has missed
+	frozen []missed
+}
+
+// missed is something that a paused process will catch up on. A checkpoint cannot see into the
+// function, so it finds what that uses in the other fields.
+type missed struct {
+	catchUp func() `checkpoint:"shallow"`
+	message broker.Message
+	conn    *serverConn
+	timer   *processTimer
 }
 
 func newMachine(w *World, id int32, buffers network.Buffers) *machine {
@@ -89,11 +98,11 @@ func (m *machine) setPaused(paused bool) {
 	if paused {
 		return
 	}
-	missed, life := m.frozen, m.life
+	frozen, life := m.frozen, m.life
 	m.frozen = nil
-	for _, catchUp := range missed {
+	for _, missed := range frozen {
 		if m.life == life {
-			catchUp()
+			missed.catchUp()
 		}
 	}
 }
@@ -122,7 +131,7 @@ func (m *machine) receive(from *machine, l network.Letter, held bool) {
 	case held && message != nil && !senderLives:
 		// Nobody was left to send it again when the cut healed.
 	case m.paused:
-		m.frozen = append(m.frozen, func() { m.open(from, message) })
+		m.frozen = append(m.frozen, missed{catchUp: func() { m.open(from, message) }, message: message})
 	default:
 		m.open(from, message)
 	}
@@ -167,7 +176,7 @@ func (t *processTimer) due() {
 	case t.life != m.life:
 	case m.paused:
 		t.missed = true
-		m.frozen = append(m.frozen, t.catchUp)
+		m.frozen = append(m.frozen, missed{catchUp: t.catchUp, timer: t})
 	default:
 		t.fire()
 	}

@@ -22,6 +22,8 @@ type resending struct {
 	resendAt time.Duration // of the first of them, or Never
 	current  *kept
 	open     int
+
+	latestAttempt *attempt // through which a checkpoint knows the type
 }
 
 // kept is a record that the application holds on to, so as to send it again.
@@ -43,14 +45,25 @@ func (s *sending) keep(number int64) *kept {
 func (s *sending) sendKept(k *kept, call audit.Call) bool {
 	s.current, k.waiting = k, true
 	k.attempts++
-	a, step := s.thread.app, s.step // the callback may come after the step has ended
-	return s.send(&k.record, call, func(m producer.RecordMetadata, err error) {
-		a.answered(call, &m, err)
-		if call.Attempt+1 == k.attempts { // else the application has stopped waiting for this one
-			s.resolve(k, err != nil)
-		}
-		a.runCallbackSteps(step, err)
-	})
+	s.latestAttempt = &attempt{s, s.step, k, call}
+	return s.send(&k.record, call, s.latestAttempt.onCompletion)
+}
+
+// attempt is one send() of a kept record. Its callback may come after the step has ended.
+type attempt struct {
+	sending *sending
+	step    *Step
+	kept    *kept
+	call    audit.Call
+}
+
+func (at *attempt) onCompletion(m producer.RecordMetadata, err error) {
+	s := at.sending
+	s.thread.app.answered(at.call, &m, err)
+	if at.call.Attempt+1 == at.kept.attempts { // else the application has stopped waiting for this one
+		s.resolve(at.kept, err != nil)
+	}
+	s.thread.app.runCallbackSteps(at.step, err)
 }
 
 // resolve ends the wait for a record's last attempt.

@@ -26,7 +26,8 @@ type sending struct {
 	dropped  []Shortfall // the backlogs that set_rate has ended
 	call     audit.Call  // the latest
 
-	callback producer.Callback
+	callback  producer.Callback
+	withSteps *stepCallback
 	resending
 	composer
 }
@@ -37,7 +38,8 @@ func (t *thread) beginSending(step *Step) {
 		t.spare = new(sending)
 	}
 	s := t.spare
-	s.thread, s.world, s.step, s.left, s.callback = t, a.world, step, cmp.Or(step.Count, math.MaxInt64), a.callbackOf(step)
+	s.thread, s.world, s.step, s.left = t, a.world, step, cmp.Or(step.Count, math.MaxInt64)
+	s.chooseCallback()
 	s.awaiting, s.dropped, s.resending = false, nil, resending{resendAt: Never}
 	s.end = timing.Add(now, cmp.Or(step.For.Truncate(clock.Tick), Never))
 	s.pace = pace{rate: step.Rate, poisson: step.Arrivals == ArrivalsPoisson, start: now, due: now}

@@ -21,7 +21,7 @@ func (m *machine) accept(socket *network.Socket) network.Handler {
 	c := &serverConn{Socket: socket, machine: m, index: len(m.conns)}
 	m.conns = append(m.conns, c)
 	if m.paused {
-		m.frozen = append(m.frozen, c.handOver)
+		m.frozen = append(m.frozen, missed{catchUp: c.handOver, conn: c})
 	} else {
 		c.handOver()
 	}
@@ -77,7 +77,7 @@ func (c *serverConn) Ended(err error) {
 
 func (c *serverConn) tell(news func(*broker.Client)) {
 	if m := c.machine; m.paused {
-		m.frozen = append(m.frozen, func() { c.tell(news) })
+		m.frozen = append(m.frozen, missed{catchUp: func() { c.tell(news) }, conn: c})
 	} else if c.client != nil {
 		news(c.client)
 	}
