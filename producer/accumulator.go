@@ -91,10 +91,8 @@ func (a *accumulator) partitionFor(s *sendState) *partition {
 	if !s.useBuiltIn {
 		return t.partition(s.partition)
 	}
-	if t.sticky.current == nil {
+	if pt := t.sticky.current; pt == nil || t.sticky.isOver(a.cfg.BatchSize, pt.queue.last) {
 		a.builtIn.switchPartition(t)
-	} else if a.builtIn.hasSentEnough(t) {
-		a.builtIn.maybeSwitch(t, t.sticky.current.queue.last)
 	}
 	s.partition = t.sticky.current.index
 	return t.sticky.current
@@ -144,8 +142,8 @@ func (a *accumulator) appendTo(b *batch, c *Call) {
 	}
 	if s.useBuiltIn {
 		s.topic.sticky.bytes += b.size - before
-		if a.builtIn.hasSentEnough(s.topic) {
-			a.builtIn.maybeSwitch(s.topic, b)
+		if s.topic.sticky.isOver(a.cfg.BatchSize, b) {
+			a.builtIn.switchPartition(s.topic)
 		}
 	}
 }

@@ -66,25 +66,25 @@ func (b *batch) hasRoomFor(body *wire.RecordBody, timestamp int64) bool {
 
 // add appends the batch's first record, or one that it has just had room for.
 func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Duration, callback Callback) {
-	n := b.count
-	b.records = append(b.records, pendingRecord{id, timestamp, sentAt, wire.NullableSize(body.Key), wire.NullableSize(body.Value)})
-	if n == 0 {
+	r := extend(&b.records) // filling it in place is much quicker than copying a literal
+	r.id, r.timestamp, r.sentAt, r.keySize, r.valueSize = id, timestamp, sentAt, wire.NullableSize(body.Key), wire.NullableSize(body.Value)
+	b.maxTimestamp, b.largest = max(b.maxTimestamp, timestamp), max(b.largest, body.UpperBound())
+	if b.count == 0 {
 		b.firstTimestamp, b.maxTimestamp, b.callbacks.first = timestamp, timestamp, callback
 		body.Place(0, 0)
 	} else if b.callbacks.each != nil || !sameCallback(callback, b.callbacks.first) {
-		b.callbacks.addOther(n, callback)
+		b.callbacks.addOther(b.count, callback)
 	}
 	b.count++
-	b.maxTimestamp, b.largest = max(b.maxTimestamp, timestamp), max(b.largest, body.UpperBound())
-	start, end := len(b.plain), len(b.plain)+body.Size()
-	if end > cap(b.plain) {
-		b.makeRoom(end)
+	if len(b.plain)+body.Size() > cap(b.plain) {
+		b.makeRoom(len(b.plain) + body.Size())
 	}
+	start, end := len(b.plain), len(b.plain)+body.Size()
 	b.plain, b.size = b.plain[:end], end
 	if b.codec != wire.None {
 		b.size = wire.BatchHeaderSize + b.ratio.estimate(end-wire.BatchHeaderSize)
 	}
-	body.Put(b.plain[start:])
+	body.Put(b.plain, start)
 }
 
 // makeRoom doubles the batch's memory, but not past what a batch without compression can hold.

@@ -43,15 +43,10 @@ func (s *nodeLatencyStats) update(now time.Duration, canDrain bool) {
 	s.started, s.readyAt = true, now
 }
 
-// hasSentEnough reports whether batch.size bytes have gone to the topic's current partition.
-func (b *builtInPartitioner) hasSentEnough(t *topic) bool { return t.sticky.bytes >= b.cfg.BatchSize }
-
-// maybeSwitch leaves a partition that has had enough. The switch waits for the last batch, which may be nil,
-// to fill, so as not to leave a half-empty one behind, but not beyond twice batch.size.
-func (b *builtInPartitioner) maybeSwitch(t *topic, last *batch) {
-	if last == nil || last.full() || t.sticky.bytes >= 2*b.cfg.BatchSize {
-		b.switchPartition(t)
-	}
+// isOver reports whether it is time to switch: after batch.size bytes. The switch waits for the last batch, which
+// may be nil, to fill, so as not to leave a half-empty one behind, but not beyond twice batch.size.
+func (s *stickyState) isOver(batchSize int, last *batch) bool {
+	return s.bytes >= batchSize && (last == nil || last.full() || s.bytes >= 2*batchSize)
 }
 
 func (b *builtInPartitioner) switchPartition(t *topic) {

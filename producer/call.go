@@ -15,6 +15,8 @@ type Call struct {
 	// FromSender says that the call is made inside a callback, on the sender thread.
 	FromSender bool
 
+	holdsLock bool // its driver runs the application's code itself, once it has let go of its lock
+
 	name    string
 	stage   stage
 	started time.Duration
@@ -92,7 +94,7 @@ func (c *Call) inApplicationCode() bool {
 func (p *RawProducer) Resume(now time.Duration, c *Call) (done bool) {
 	for {
 		p.advance(now, c)
-		if !c.inApplicationCode() {
+		if !c.inApplicationCode() || c.holdsLock {
 			return c.stage == returned
 		}
 		p.runApplicationCode(now, c)
@@ -115,7 +117,7 @@ func (p *RawProducer) advance(now time.Duration, c *Call) {
 		case closing:
 			p.awaitClose(c)
 		default:
-			p.doSend(c)
+			p.resumeSend(c)
 		}
 		if c.stage == before || c.stage == returned || c.stage == awaitingMemory {
 			return

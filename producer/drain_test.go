@@ -112,13 +112,9 @@ func TestAvailabilityTimeoutKeepsRecordsFromABrokerThatTakesNone(t *testing.T) {
 }
 
 func TestStickyPartitionIsLeftAtTwiceTheBatchSize(t *testing.T) {
-	r := warmRig(t, "batch.size=1000")
-	partitioner, wide := &r.p.accumulator.builtIn, r.p.metadata.topic("wide")
-	partitioner.switchPartition(wide)
-	for i, bytes := range []int{1999, 2000} {
-		wide.sticky.bytes = bytes
-		if partitioner.maybeSwitch(wide, &batch{limit: 1000}); len(r.seen(event.PartitionSwitched)) != 1+i {
-			t.Errorf("%d switches after %d appends to a batch that is not full", len(r.seen(event.PartitionSwitched))-1, i+1)
+	for bytes, want := range map[int]bool{1999: false, 2000: true} {
+		if got := (&stickyState{bytes: bytes}).isOver(1000, &batch{limit: 1000}); got != want {
+			t.Errorf("after %d bytes and with a batch that is not full, a switch is %v", bytes, got)
 		}
 	}
 }

@@ -24,7 +24,7 @@ type caller struct {
 
 func newCaller() *caller {
 	c := &caller{woken: make(chan struct{}, 1)}
-	c.Wake = func() { signal(c.woken) }
+	c.Wake, c.holdsLock = func() { signal(c.woken) }, true
 	return c
 }
 

@@ -19,40 +19,25 @@ type partitioning struct {
 	hashesKeys bool         // a record with a key goes by murmur2
 	class      Partitioner  // takes the other records; nil leaves them to the built-in partitioner
 	reason     event.Reason // for those
+	asksAgain  bool         // if a record would open a batch
 }
 
 func newPartitioning(c *common, own Partitioner, random *rand.Rand) (partitioning, error) {
 	class := c.cfg.PartitionerClass
-	isDefault := class == "" || class == defaultClass
+	isDefault, asksAgain := class == "" || class == defaultClass, c.release.asksAgainOnNewBatch
 	switch {
 	case own != nil:
-		return partitioning{false, own, event.PlacedByPartitioner}, nil
+		return partitioning{false, own, event.PlacedByPartitioner, asksAgain}, nil
 	case class == "" && c.release.hasBuiltInPartitioner:
-		return partitioning{!c.cfg.PartitionerIgnoreKeys, nil, event.PlacedSticky}, nil
+		return partitioning{!c.cfg.PartitionerIgnoreKeys, nil, event.PlacedSticky, false}, nil
 	case isDefault && !c.release.hasStickyPartitioner:
-		return partitioning{true, &roundRobin{next: map[string]int32{}, start: random}, event.PlacedRoundRobin}, nil
+		return partitioning{true, &roundRobin{next: map[string]int32{}, start: random}, event.PlacedRoundRobin, asksAgain}, nil
 	case isDefault || class == uniformStickyClass:
-		return partitioning{isDefault, &stickyPerBatch{common: c, random: random, current: map[string]int32{}}, event.PlacedSticky}, nil
+		return partitioning{isDefault, &stickyPerBatch{common: c, random: random, current: map[string]int32{}}, event.PlacedSticky, asksAgain}, nil
 	case class == roundRobinClass:
-		return partitioning{false, &roundRobin{next: map[string]int32{}}, event.PlacedRoundRobin}, nil
+		return partitioning{false, &roundRobin{next: map[string]int32{}}, event.PlacedRoundRobin, asksAgain}, nil
 	}
 	return partitioning{}, ErrConfig.withMessage("Invalid value %s for configuration partitioner.class: Class %[1]s could not be found.", class)
-}
-
-// choose is KafkaProducer.partition: the record's own partition, the hash of its key, or a partitioner.
-func (p *partitioning) choose(s *sendState) *Error {
-	s.useBuiltIn = false
-	switch {
-	case s.record.Partition != nil:
-		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
-	case s.body.Key != nil && p.hashesKeys:
-		s.partition, s.placement = PartitionForKey(s.body.Key, s.topic.lastCount), event.PlacedByKey
-	case p.class == nil:
-		s.useBuiltIn, s.placement = true, p.reason
-	default:
-		return p.ask(s)
-	}
-	return nil
 }
 
 func (p *partitioning) ask(s *sendState) *Error {

@@ -82,7 +82,7 @@ func (p *Producer) Send(ctx context.Context, r Record, callback Callback) error 
 	c := p.callers.Get().(*caller)
 	c.record = r
 	now := p.step(c, func(now time.Duration) {
-		p.raw.startSend(now, &c.Call, &c.record, p.sent, callback)
+		p.raw.Send(now, &c.Call, &c.record, p.sent, callback)
 		p.sent++
 	})
 	err := p.drive(ctx, c, now)

@@ -2,7 +2,6 @@ package producer
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -52,8 +51,12 @@ func (s *sender) sendProduceRequest(req *request) {
 
 // extend makes a slice one longer, and returns its last element with whatever that held before.
 func extend[T any](s *[]T) *T {
-	*s = slices.Grow(*s, 1)[:len(*s)+1]
-	return &(*s)[len(*s)-1]
+	n := len(*s)
+	if n == cap(*s) {
+		*s = append(*s, *new(T))
+	}
+	*s = (*s)[:n+1]
+	return &(*s)[n]
 }
 
 func millis32(d time.Duration) int32 { return int32(min(d.Milliseconds(), math.MaxInt32)) }

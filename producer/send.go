@@ -45,54 +45,52 @@ func (s *sendState) event(kind event.Kind) event.Event {
 // Send is Java's send: it queues the record, or fails it. The id comes back in the record's
 // metadata and events. The record must stay as it is until the call has returned.
 func (p *RawProducer) Send(now time.Duration, c *Call, r *Record, id int64, callback Callback) (done bool) {
-	p.startSend(now, c, r, id, callback)
-	return c.stage == returned || c.stage != awaitingMemory && p.Resume(now, c)
-}
-
-// startSend runs a send up to its first wait, or to the application's code.
-func (p *RawProducer) startSend(now time.Duration, c *Call, r *Record, id int64, callback Callback) {
 	s := &c.send
-	c.name, c.stage, c.started, c.err = callSend, startingSend, now, nil
-	s.record, s.id, s.callback, s.topicName, s.failure = r, id, callback, r.Topic, nil
+	c.name, c.err, s.record, s.callback, s.failure, s.topicName = callSend, nil, r, callback, nil, r.Topic
 	s.body.Key, s.body.Value, s.body.Headers = r.Key, r.Value, r.Headers
-	s.partition, s.placement, s.batchID, s.blockLeft = -1, 0, 0, p.cfg.MaxBlock
+	p.now, c.stage, c.started = now, startingSend, now
+	s.id, s.partition, s.placement, s.batchID, s.blockLeft = id, -1, 0, 0, p.cfg.MaxBlock
 	if p.bus.Wants(event.SendCalled) {
-		p.emitAt(now, s.event(event.SendCalled))
+		p.emit(s.event(event.SendCalled))
 	}
 	if len(p.plugins.Interceptors) > 0 {
 		c.stage = intercepting
-		return
+	} else if err := p.doSend(c); err != nil {
+		p.failSend(c, err)
 	}
-	p.now = now
-	p.doSend(c)
+	return c.stage == returned || c.stage != awaitingMemory && p.Resume(now, c)
 }
 
-// doSend runs the stages of a send. A stage that is done names the next one, and one that must wait does not.
-func (p *RawProducer) doSend(c *Call) {
+// resumeSend goes on with a send that has waited, or run the application's code.
+func (p *RawProducer) resumeSend(c *Call) {
 	var err *Error
 	switch c.stage {
 	case startingSend:
-		err = p.findTopic(c)
+		err = p.doSend(c)
 	case awaitingMetadata:
 		err = p.waitOnMetadata(c)
 	case awaitingSerializer:
-		p.awaitSerializer(c)
+		if p.now >= c.deadline {
+			p.unblock(c)
+			c.stage = p.plugins.stageFor(c.send.record)
+		}
+	case choosingPartition:
+		err = p.partition(c)
 	case awaitingMemory:
 		err = p.pool.awaitMemory(c)
-	}
-	if err == nil && c.stage == choosingPartition {
-		err = p.partition(c)
-	}
-	if err == nil && c.stage == appending {
-		err = p.append(c)
+		if err == nil && c.stage == appending {
+			err = p.append(c)
+		}
 	}
 	if err != nil {
 		p.failSend(c, err)
 	}
 }
 
-// findTopic lets a send go on at once if the cache knows its topic and partition, however stale.
-func (p *RawProducer) findTopic(c *Call) *Error {
+// doSend is the first stage of a send. A stage ends by calling the next, or by naming what it waits for.
+//
+// This one goes on at once if the cache knows the record's topic and partition, however stale.
+func (p *RawProducer) doSend(c *Call) *Error {
 	s := &c.send
 	switch {
 	case p.accumulator.closed && c.name == callSend:
@@ -101,8 +99,8 @@ func (p *RawProducer) findTopic(c *Call) *Error {
 		return ErrIllegalArgument.withMessage(
 			"Invalid partition: %d. Partition number should always be non-negative or null.", *s.record.Partition)
 	}
-	t := p.metadata.find(s.topicName)
-	if t == nil {
+	t := p.metadata.recent
+	if t == nil || t.name != s.topicName {
 		t = p.metadata.topic(s.topicName)
 	}
 	s.topic = t
@@ -111,8 +109,7 @@ func (p *RawProducer) findTopic(c *Call) *Error {
 	}
 	p.metadata.add(t)
 	if s.hasMetadata() {
-		p.afterMetadata(c)
-		return nil
+		return p.afterMetadata(c)
 	}
 	c.stage = awaitingMetadata
 	p.block(c, event.WaitMetadata, p.cfg.MaxBlock)
@@ -161,52 +158,58 @@ func (p *RawProducer) waitOnMetadata(c *Call) *Error {
 		return t.fatalError()
 	}
 	s.blockLeft -= waited
-	p.afterMetadata(c)
-	return nil
+	return p.afterMetadata(c)
 }
 
-func (p *RawProducer) afterMetadata(c *Call) {
+func (p *RawProducer) afterMetadata(c *Call) *Error {
 	s := &c.send
 	if c.name == callPartitionsFor {
 		s.partitionCount = s.topic.count
 		p.finish(c, nil)
-		return
+		return nil
 	}
 	s.timestamp = p.timestamp()
 	if !s.record.Timestamp.IsZero() {
 		s.timestamp = s.record.Timestamp.UnixMilli()
 	}
-	if p.serializeTime == nil {
-		c.stage = p.plugins.stageFor(s.record)
-		return
+	switch {
+	case p.serializeTime != nil:
+		c.stage = awaitingSerializer
+		p.block(c, event.WaitSerializer, p.serializeTime())
+	case p.plugins.stageFor(s.record) == serializing:
+		c.stage = serializing
+	default:
+		return p.partition(c)
 	}
-	c.stage = awaitingSerializer
-	p.block(c, event.WaitSerializer, p.serializeTime())
+	return nil
 }
 
-func (p *RawProducer) awaitSerializer(c *Call) {
-	if p.now >= c.deadline {
-		p.unblock(c)
-		c.stage = p.plugins.stageFor(c.send.record)
-	}
-}
-
-// partition chooses the partition, unless the accumulator does that, and checks the record's size.
+// partition is KafkaProducer.partition: the record's own partition, the hash of its key, or a partitioner.
+// Then it checks the record's size.
 func (p *RawProducer) partition(c *Call) *Error {
-	s := &c.send
+	s, how := &c.send, &p.partitioning
 	if p.bus.Wants(event.Serialized) {
 		e := s.event(event.Serialized)
 		e.KeyBytes, e.Bytes = wire.NullableSize(s.body.Key), int(wire.NullableSize(s.body.Value))
 		p.emit(e)
 	}
-	if err := p.partitioning.choose(s); err != nil {
-		return err
+	s.useBuiltIn, s.abortOnNewBatch = false, how.asksAgain
+	switch {
+	case s.record.Partition != nil:
+		s.partition, s.placement = *s.record.Partition, event.PlacedExplicitly
+	case s.body.Key != nil && how.hashesKeys:
+		s.partition, s.placement = PartitionForKey(s.body.Key, s.topic.lastCount), event.PlacedByKey
+	case how.class == nil:
+		s.useBuiltIn, s.placement = true, how.reason
+	default:
+		if err := how.ask(s); err != nil {
+			return err
+		}
 	}
-	c.stage, s.abortOnNewBatch = appending, p.partitioning.class != nil && p.release.asksAgainOnNewBatch
 	if size := s.body.Measure().UpperBound(); size > p.cfg.MaxRequestSize || int64(size) > p.cfg.BufferMemory {
 		return p.errTooLarge(size)
 	}
-	return nil
+	return p.append(c)
 }
 
 func (p *RawProducer) errTooLarge(size int) *Error {

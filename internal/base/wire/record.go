@@ -59,19 +59,19 @@ func (b *RecordBody) Place(offsetDelta int32, timestampDelta int64) int {
 // Size is what Place last returned.
 func (b *RecordBody) Size() int { return b.placedSize }
 
-// Put writes the record as it was last placed, into as many bytes as that takes.
-func (b *RecordBody) Put(record []byte) {
-	at := putUvarint(record, 0, uint64(b.length)<<1)
-	record[at] = 0 // attributes, of which none is defined
-	at = putUvarint(record, at+1, b.timestampDelta)
-	at = putUvarint(record, at, b.offsetDelta)
-	at = putField(record, at, b.Key)
-	at = putField(record, at, b.Value)
-	at = putUvarint(record, at, uint64(len(b.Headers))<<1)
+// Put writes the record as it was last placed, from a position in a batch.
+func (b *RecordBody) Put(batch []byte, at int) {
+	at = putUvarint(batch, at, uint64(b.length)<<1)
+	batch[at] = 0 // attributes, of which none is defined
+	at = putUvarint(batch, at+1, b.timestampDelta)
+	at = putUvarint(batch, at, b.offsetDelta)
+	at = putField(batch, at, b.Key)
+	at = putField(batch, at, b.Value)
+	at = putUvarint(batch, at, uint64(len(b.Headers))<<1)
 	for i := range b.Headers {
 		h := &b.Headers[i]
-		at = putUvarint(record, at, uint64(len(h.Key))<<1)
-		at = putField(record, at+copy(record[at:], h.Key), h.Value)
+		at = putUvarint(batch, at, uint64(len(h.Key))<<1)
+		at = putField(batch, at+copy(batch[at:], h.Key), h.Value)
 	}
 }
 
@@ -79,7 +79,7 @@ func (b *RecordBody) Put(record []byte) {
 func (b *RecordBody) AppendTo(batch *[]byte, offsetDelta int32, timestampDelta int64) {
 	start, size := len(*batch), b.Place(offsetDelta, timestampDelta)
 	*batch = slices.Grow(*batch, size)[:start+size]
-	b.Put((*batch)[start:])
+	b.Put(*batch, start)
 }
 
 // The two writers below return the position after what they wrote.

@@ -94,18 +94,15 @@ func validHeaders(b []byte) bool {
 // UvarintAt reads a varint, and returns the position after it or -1. Given -1 it returns -1, so a run
 // of reads needs one check at its end. Unlike [binary.Uvarint] it is small enough to be inlined.
 func UvarintAt(b []byte, at int) (u uint64, next int) {
-	if uint(at) >= uint(len(b)) {
-		return 0, -1
-	}
-	u = uint64(b[at])
-	for shift := 7; b[at] >= 0x80; shift += 7 {
+	for weight := uint64(1); uint(at) < uint(len(b)) && weight != 0; weight <<= 7 {
+		digit := uint64(b[at])
 		at++
-		if at == len(b) || shift > 63 {
-			return 0, -1
+		if digit < 0x80 {
+			return u + digit*weight, at
 		}
-		u += (uint64(b[at]) - 1) << (shift & 63) // the 1 takes back the top bit of the byte before
+		u += (digit - 0x80) * weight
 	}
-	return u, at + 1
+	return 0, -1
 }
 
 // Signed undoes the zigzag form in which a varint holds a number with a sign.
