@@ -17,10 +17,7 @@ func refused(code wire.ErrorCode, why event.Reason) checkResult {
 // inspect makes the checks that need no log.
 func (p *producePart) inspect() checkResult {
 	c := p.client
-	b := c.broker
-	var err error
-	p.header, err = wire.ParseBatchHeader(p.records)
-	p.partition = b.cluster.metadata.partition(p.topic, p.index, b.version)
+	err := p.header.Parse(p.records)
 	if c.injected != wire.NoError {
 		return checkResult{code: c.injected}
 	}
@@ -101,8 +98,11 @@ func (p *producePart) append() (*replica, checkResult) {
 // checkProducer applies idempotence. A duplicate is a success that is in the log already.
 func (p *producePart) checkProducer(r *replica) checkResult {
 	b, h, states := r.broker, &p.header, &r.producers
-	states.expire(h.ProducerID, b.cluster.lastTick(b.id, b.config.ProducerExpirationCheck)-b.config.ProducerExpiration)
 	state := states.find(h.ProducerID)
+	if state != nil && state.seenAt <= b.cluster.now()-b.config.ProducerExpiration {
+		states.expire(h.ProducerID, b.cluster.lastTick(b.id, b.config.ProducerExpirationCheck)-b.config.ProducerExpiration)
+		state = states.find(h.ProducerID)
+	}
 	if offset, found := state.original(h); found {
 		p.inLog, p.offset, p.leaderEpoch = true, offset, r.log.epochAt(offset)
 		p.emit(event.Event{Kind: event.DuplicateRecognised, Offset: offset, LeaderEpoch: p.leaderEpoch})
@@ -129,7 +129,7 @@ func (p *producePart) write(r *replica, stored []byte) {
 	batch.ProducerID, batch.ProducerEpoch, batch.Sequence = h.ProducerID, h.ProducerEpoch, h.BaseSequence
 	r.append(&batch, stored)
 	if h.ProducerID >= 0 && !r.config.LogAppendTime { // Kafka judges a producer's age by its records' timestamps
-		r.producers.find(h.ProducerID).seenAt = timing.Millis(h.MaxTimestamp - c.epoch.UnixMilli())
+		r.producers.find(h.ProducerID).seenAt = timing.Millis(h.MaxTimestamp - c.epochMillis)
 	}
 	p.inLog, p.offset, p.leaderEpoch = true, batch.Offset, batch.LeaderEpoch
 	if r.broker.wants(event.LogAppended) {

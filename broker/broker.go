@@ -153,7 +153,7 @@ func (b *Broker) newReplica(p *partition) *replica {
 }
 
 func (b *Broker) deleteReplica(r *replica, s *partitionState) {
-	r.state = s
+	r.setState(s)
 	r.stopLeading()
 	r.stopFollowing()
 	last := b.replicas[len(b.replicas)-1]

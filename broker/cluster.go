@@ -51,26 +51,27 @@ type Options struct {
 
 // Cluster is the brokers and their controller.
 type Cluster struct {
-	world      World
-	time       *time.Duration
-	config     brokerconfig.Config
-	bus        *event.Bus
-	seed       uint64
-	epoch      time.Time
-	examiner   examiner
-	metadata   metadata
-	controller controller
-	quorum     quorum
-	apis       []kmsg.ApiVersionsResponseApiKey
-	brokers    []*Broker
-	window     payloadWindow
-	archive    *archive.Archive
-	stateLog   stateLog
-	offsetsLog *topic
-	ids        ids
-	quota      int64
-	producers  int64 // ids handed out
-	notes      []string
+	world       World
+	time        *time.Duration
+	config      brokerconfig.Config
+	bus         *event.Bus
+	seed        uint64
+	epochMillis int64 // the wall clock at time 0, split so that a timestamp costs one division
+	epochRest   time.Duration
+	examiner    examiner
+	metadata    metadata
+	controller  controller
+	quorum      quorum
+	apis        []kmsg.ApiVersionsResponseApiKey
+	brokers     []*Broker
+	window      payloadWindow
+	archive     *archive.Archive
+	stateLog    stateLog
+	offsetsLog  *topic
+	ids         ids
+	quota       int64
+	producers   int64 // ids handed out
+	notes       []string
 
 	commitTime  time.Duration // of the metadata, as is applyTime
 	applyTime   time.Duration
@@ -88,7 +89,8 @@ func NewCluster(w World, o Options) (*Cluster, error) {
 		return nil, errors.New("a cluster needs at least one broker, and an address for each")
 	}
 	c := &Cluster{
-		world: w, time: w.Time(), config: o.Config, bus: new(event.Bus), seed: o.Seed, epoch: o.Epoch, examiner: examiner{number: o.Number},
+		world: w, time: w.Time(), config: o.Config, bus: new(event.Bus), seed: o.Seed, examiner: examiner{number: o.Number},
+		epochMillis: o.Epoch.UnixMilli(), epochRest: time.Duration(o.Epoch.Nanosecond()) % time.Millisecond,
 		metadata: metadata{byName: map[string]*topic{}, byMetricName: map[string]*topic{}, brokers: make([]history[registration], o.Brokers+1)},
 		ids:      newIDs(o),
 	}
@@ -135,7 +137,7 @@ func (c *Cluster) startInSync(p *partition) {
 	for _, id := range s.replicas {
 		r := c.Broker(id).newReplica(p)
 		r.config = p.topic.configs.at(latest)
-		r.state = s
+		r.setState(s)
 	}
 	leader := p.replicaOn(s.leader)
 	leader.makeLeader()
@@ -198,7 +200,7 @@ func (p *partition) settled() bool {
 func (c *Cluster) now() time.Duration { return *c.time }
 
 // timestamp is the wall clock in Kafka's unit.
-func (c *Cluster) timestamp() int64 { return c.epoch.Add(c.now()).UnixMilli() }
+func (c *Cluster) timestamp() int64 { return c.epochMillis + (c.now() + c.epochRest).Milliseconds() }
 
 // The kinds of periodic work, each of which has its own phase on each broker.
 const (

@@ -90,11 +90,15 @@ func (s *fetchSession) notePosition(at *position) {
 
 // find returns the leader's entry for a follower, if they agree on who leads in which epoch.
 func (s *fetchSession) find(at *position) *follower {
+	if f := at.replica.atLeader; f != nil && f.session == s && f.epoch == at.leaderEpoch {
+		return f
+	}
 	r := at.replica.partition.leaderOn(s.leader)
-	if r == nil || r.state.leaderEpoch != at.leaderEpoch {
+	if r == nil || r.leaderEpoch != at.leaderEpoch {
 		return nil
 	}
-	return r.lead.follower(at.replica.broker.id)
+	at.replica.atLeader = r.lead.follower(at.replica.broker.id)
+	return at.replica.atLeader
 }
 
 // fallBehind notes the first append that a follower which had everything lacks.

@@ -164,7 +164,8 @@ func (f *fetcher) send() {
 		}
 		r.queuedAt = nil
 		if r.fetcher == f {
-			m.positions = append(m.positions, position{r, r.state.leaderEpoch, r.log.lastEpoch, r.log.end, r.log.size})
+			at := extend(&m.positions)
+			at.replica, at.leaderEpoch, at.lastEpoch, at.end, at.size = r, r.leaderEpoch, r.log.lastEpoch, r.log.end, r.log.size
 		}
 	}
 	f.queue, f.inFlight = f.queue[:0], true
@@ -173,7 +174,7 @@ func (f *fetcher) send() {
 }
 
 func (f *fetcher) follows(r *replica, leaderEpoch int32) bool {
-	return r.fetcher == f && r.state.leaderEpoch == leaderEpoch
+	return r.fetcher == f && r.leaderEpoch == leaderEpoch
 }
 
 func (m *replicaFetch) deliver(c *Cluster, _, to int32) {

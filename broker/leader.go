@@ -54,17 +54,18 @@ func (r *replica) makeLeader() {
 		r.lead = &leadership{replica: r}
 	}
 	l := r.lead
+	r.partition.lastLeader = r
 	l.dropFollowers()
 	l.segment, l.epochStart = nil, r.log.end
 	l.applyISR()
 	r.producers.catchUp(r)
-	if p := r.partition; r.state.leaderEpoch >= p.stableEpoch {
-		p.stableEpoch = r.state.leaderEpoch
+	if p := r.partition; r.leaderEpoch >= p.stableEpoch {
+		p.stableEpoch = r.leaderEpoch
 		p.stable.Truncate(r.broker.cluster.archive, r.log.end)
 		r.noteStable()
 	}
 	if r.reports(event.LeadershipTaken) {
-		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.state.leaderEpoch, Offset: r.log.end})
+		r.emit(event.Event{Kind: event.LeadershipTaken, LeaderEpoch: r.leaderEpoch, Offset: r.log.end})
 	}
 	switch t := r.partition.topic; {
 	case t == r.broker.cluster.offsetsLog:
@@ -84,7 +85,7 @@ func (r *replica) stopLeading() {
 	}
 	r.lead = nil
 	if r.reports(event.LeadershipGivenUp) && r.partition.topic.exists(r.broker.version) {
-		r.emit(event.Event{Kind: event.LeadershipGivenUp, Node: r.state.leader, LeaderEpoch: r.state.leaderEpoch})
+		r.emit(event.Event{Kind: event.LeadershipGivenUp, Node: r.state.leader, LeaderEpoch: r.leaderEpoch})
 	}
 	l.dropFollowers()
 	l.coordinator.unload()
@@ -121,9 +122,9 @@ func (r *replica) append(b *brokerdata.Batch, payload []byte) {
 	l, c := r.lead, r.broker.cluster
 	if l.segment == nil {
 		r.log.last.retire()
-		l.segment = newSegment(r.state.leaderEpoch, r.log.end, r.log.size, c.archive)
+		l.segment = newSegment(r.leaderEpoch, r.log.end, r.log.size, c.archive)
 	}
-	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.state.leaderEpoch, c.now()
+	b.Offset, b.LeaderEpoch, b.AppendedAt = r.log.end, r.leaderEpoch, c.now()
 	l.segment.append(b)
 	if c.window.enabled() && !r.partition.topic.internal {
 		wire.PlaceBatch(payload, b.Offset, b.LeaderEpoch)
@@ -180,7 +181,7 @@ func (r *replica) lastStable() int64 { return r.producers.lastStable(r.highWater
 
 // noteStable enters the last stable offset into the partition's history, unless there is a later leader.
 func (r *replica) noteStable() {
-	if p := r.partition; r.state.leaderEpoch == p.stableEpoch {
+	if p := r.partition; r.leaderEpoch == p.stableEpoch {
 		c := r.broker.cluster
 		p.stable.Advance(c.archive, r.lastStable(), c.now())
 	}

@@ -54,7 +54,12 @@ func (m *metadata) intern(name []byte) string {
 
 // partition finds a partition as of a version.
 func (m *metadata) partition(topic string, index int32, version int) *partition {
-	if t := m.topic(topic, version); t != nil && index >= 0 && int(index) < len(t.partitions) && t.partitions[index].created <= version {
+	return m.topic(topic, version).partition(index, version)
+}
+
+// partition is nil if the topic is.
+func (t *topic) partition(index int32, version int) *partition {
+	if t != nil && index >= 0 && int(index) < len(t.partitions) && t.partitions[index].created <= version {
 		return t.partitions[index]
 	}
 	return nil
@@ -119,12 +124,13 @@ func (m *metadata) topicByID(id [16]byte, version int) *topic {
 }
 
 type partition struct {
-	created int // the version of its first state
-	topic   *topic
-	index   int32
-	serial  int // its place in metadata.partitions
-	states  history[*partitionState]
-	stored  []*replica // on whichever brokers have a log for it
+	created    int // the version of its first state
+	topic      *topic
+	lastLeader *replica // that began to lead; it saves a look at the others
+	index      int32
+	serial     int // its place in metadata.partitions
+	states     history[*partitionState]
+	stored     []*replica // on whichever brokers have a log for it
 
 	stable      brokerdata.StableHistory // as its latest leaders had it, for the report
 	stableEpoch int32
@@ -145,7 +151,11 @@ func (p *partition) replicaOn(broker int32) *replica {
 
 // leaderOn returns a broker's replica if it leads the partition.
 func (p *partition) leaderOn(b *Broker) *replica {
-	if r := p.replicaOn(b.id); r != nil && r.lead != nil {
+	r := p.lastLeader
+	if r == nil || r.broker != b || r.lead == nil {
+		r = p.replicaOn(b.id)
+	}
+	if r != nil && r.lead != nil {
 		return r
 	}
 	return nil

@@ -10,23 +10,37 @@ import (
 )
 
 // replica is one broker's copy of a partition. It leads, follows, or waits for a leader.
+//
+// With many partitions the time goes into waiting for memory, so what every fetch reads comes first.
 type replica struct {
-	broker    *Broker
-	partition *partition
-	slot      int // in broker.replicas
-	config    *brokerconfig.TopicConfig
-	state     *partitionState // as the broker knows it; nil until a new process has metadata
-
-	log           log
-	highWatermark int64
-	producers     producerStates
-	flushed       int64      // the offset up to which the log is surely on disk
-	lateCopies    []lateCopy // since it was flushed
-	cuts          []cut      // the latest few
-	truncated     int64
-
-	lead              *leadership
 	fetcher, queuedAt *fetcher
+	atLeader          *follower // what a leader last knew it as
+	lead              *leadership
+	broker            *Broker
+	config            *brokerconfig.TopicConfig
+	leaderEpoch       int32 // these three repeat what its state says
+	inSync, replicas  int16
+
+	highWatermark int64
+	flushed       int64 // the offset up to which the log is surely on disk
+	log           log
+
+	partition *partition
+	producers producerStates
+
+	state      *partitionState // as the broker knows it; nil until a new process has metadata
+	slot       int             // in broker.replicas
+	lateCopies []lateCopy      // since it was flushed
+	cuts       []cut           // the latest few
+	truncated  int64
+}
+
+// setState takes nil for a partition that is gone.
+func (r *replica) setState(s *partitionState) {
+	r.state = s
+	if s != nil {
+		r.leaderEpoch, r.inSync, r.replicas = s.leaderEpoch, int16(len(s.isr)), int16(len(s.replicas))
+	}
 }
 
 // lateCopy notes that a follower got the offsets from one on well after their leader had them.
@@ -62,7 +76,7 @@ func (r *replica) reports(k event.Kind) bool { return r.broker.wants(k) && !r.pa
 func (r *replica) applyState(s *partitionState) {
 	old := r.state
 	if old == nil || s.epoch > old.epoch {
-		r.state = s
+		r.setState(s)
 		newEpoch := old == nil || s.leaderEpoch != old.leaderEpoch
 		switch {
 		case s.leader == r.broker.id && newEpoch:
@@ -143,6 +157,4 @@ func (r *replica) truncate(offset int64, why event.Reason, leader int32) {
 	}
 }
 
-func (r *replica) belowMinISR() bool {
-	return len(r.state.isr) < r.config.MinISR(len(r.state.replicas))
-}
+func (r *replica) belowMinISR() bool { return int(r.inSync) < r.config.MinISR(int(r.replicas)) }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/base/brokerconfig"
@@ -21,6 +20,7 @@ type produceCall struct {
 	acks            int16
 	timeoutMillis   int32
 	topics          []producedTopic
+	lastTopic       *topic // saves a look-up for nearly every request
 
 	response   kmsg.ProduceResponse
 	answers    []kmsg.ProduceResponseTopicPartition
@@ -95,48 +95,55 @@ func (call *produceCall) decode(c *Client) error {
 	if c.header.Version < produceWithV2Batches {
 		return errors.New("only record batches in format v2 are served")
 	}
-	r := fieldReader{kbin.Reader{Src: c.body}, c.header.Version >= produceWithTags}
-	call.transactionalID, call.acks, call.timeoutMillis = r.text(), r.Int16(), r.Int32()
+	r := wire.FieldReader{Body: c.body, Flexible: c.header.Version >= produceWithTags}
+	call.transactionalID, call.acks, call.timeoutMillis = r.Text(), r.Int16(), r.Int32()
 	call.parts, call.topics = call.parts[:0], call.topics[:0]
-	for topics := r.count(); topics > 0 && r.Ok(); topics-- {
-		topic, err := readTopic(&r, c)
+	for topics := r.Count(); topics > 0 && r.OK(); topics-- {
+		topic := extend(&call.topics)
+		known, err := topic.read(&r, c)
 		if err != nil {
 			return err
 		}
-		partitions := r.count()
-		if max(len(call.topics), len(call.parts)+partitions) > brokerconfig.MaxPartitions {
+		partitions := r.Count()
+		if max(len(call.topics)-1, len(call.parts)+partitions) > brokerconfig.MaxPartitions {
 			return errors.New("it names more partitions than a cluster can have")
 		}
 		topic.parts = partitions
-		call.topics = append(call.topics, topic)
-		for ; partitions > 0 && r.Ok(); partitions-- {
+		for ; partitions > 0 && r.OK(); partitions-- {
 			p := extend(&call.parts)
 			p.client, p.topic, p.firstNumber, p.appendTime = c, topic.name, -1, -1
-			p.index, p.records = r.Int32(), r.bytes()
-			r.skipTags()
+			p.index, p.records = r.Int32(), r.Bytes()
+			p.partition = known.partition(p.index, c.broker.version)
+			r.SkipTags()
 		}
-		r.skipTags()
+		r.SkipTags()
 	}
-	r.skipTags()
-	return r.Complete()
+	r.SkipTags()
+	if !r.OK() {
+		return errors.New("it is cut short")
+	}
+	return nil
 }
 
-// readTopic reads a topic's name or, in later versions, its id.
-func readTopic(r *fieldReader, c *Client) (topic producedTopic, err error) {
-	m := &c.broker.cluster.metadata
+// read reads a topic's name or, in later versions, its id. It returns the topic if the broker knows it.
+func (t *producedTopic) read(r *wire.FieldReader, c *Client) (known *topic, err error) {
+	m, version := &c.broker.cluster.metadata, c.broker.version
+	known = c.produce.lastTopic
+	stillThere := known != nil && known.exists(version)
 	if c.header.Version >= produceWithTopicIDs {
-		topic.id = r.Uuid()
-		if t := m.topicByID(topic.id, c.broker.version); t != nil {
-			topic.name = t.name
+		if t.id = r.UUID(); !stillThere || known.id != t.id {
+			known = m.topicByID(t.id, version)
 		}
-		return topic, nil
+	} else if name := r.Text(); name == nil {
+		return nil, errors.New("a topic has no name")
+	} else if !stillThere || known.name != string(name) {
+		t.name = m.intern(name)
+		known = m.topic(t.name, version)
 	}
-	name := r.text()
-	if name == nil {
-		return topic, errors.New("a topic has no name")
+	if known != nil {
+		t.name, c.produce.lastTopic = known.name, known
 	}
-	topic.name = m.intern(name)
-	return topic, nil
+	return known, nil
 }
 
 func (c *Client) appendAll() {

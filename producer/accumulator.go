@@ -263,6 +263,13 @@ func (a *accumulator) deallocate(b *batch, latencies []time.Duration) {
 		e.Bytes, e.BufferUsed, e.Latencies = int(freed), a.pool.used(), latencies
 		a.emit(e)
 	}
+	if len(a.flushes)+len(a.awaiting) > 0 {
+		a.wakeWaiters(b)
+	}
+	a.spare.put(b, a.cfg.BufferMemory)
+}
+
+func (a *accumulator) wakeWaiters(b *batch) {
 	a.flushes.wakeIf(func(c *Call) bool {
 		if a.flushWaitsFor(c, b) {
 			c.flush.pending--
@@ -275,7 +282,6 @@ func (a *accumulator) deallocate(b *batch, latencies []time.Duration) {
 		}
 		return c.send.batch == nil
 	})
-	a.spare.put(b, a.cfg.BufferMemory)
 }
 
 func (a *accumulator) close() {

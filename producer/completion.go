@@ -146,13 +146,3 @@ func (s *sender) endCompletion() (overtaken bool) {
 	}
 	return false
 }
-
-// nextCompletion reports whether a batch's callbacks are due.
-func (s *sender) nextCompletion() bool {
-	c, a := &s.completion, s.accumulator
-	if a.finished.Len() == 0 {
-		return false
-	}
-	c.begin(a.finished.Pop())
-	return true
-}

@@ -43,13 +43,17 @@ func (c *coordinatorClient) maybeSendRequest() (busy bool, sleep time.Duration) 
 	if !t.idempotent {
 		return false, 0
 	}
-	t.maybeResolveSequences()
+	if len(t.unresolved) > 0 {
+		t.maybeResolveSequences()
+	}
 	if t.state == fatalError {
 		c.accumulator.abortBatches(t.err, event.FailedTransaction)
 		timeout.returnEvery(c.cfg.RetryBackoff)
 		return true, 0
 	}
-	t.bumpIdempotentEpochAndResetIDIfNeeded()
+	if t.bumpCause != 0 || len(t.toRewrite) > 0 || t.producer == noProducerID {
+		t.bumpIdempotentEpochAndResetIDIfNeeded()
+	}
 	if c.step == noRequest && !c.chooseRequest() {
 		return false, 0
 	}
@@ -92,7 +96,7 @@ func (c *coordinatorClient) chooseRequest() bool {
 		c.findCoordinatorAndRetry()
 		return c.chooseRequest()
 	case c.target == nil:
-		t.pending[kind].backoff = c.cfg.RetryBackoff
+		t.backoffs[kind] = c.cfg.RetryBackoff
 		c.client.checkNodesEvery(c.cfg.RetryBackoff)
 		return true
 	}
@@ -131,7 +135,7 @@ func (c *coordinatorClient) awaitNodeReady() (sleep time.Duration) {
 		if c.needsCoordinator() {
 			c.transactions.coordinatorCanBump = n.versionOf(kmsg.InitProducerID) >= 3
 		}
-		c.step, sleep = backedOff, c.transactions.pending[c.current].backoff
+		c.step, sleep = backedOff, c.transactions.backoffs[c.current]
 		if sleep == 0 {
 			c.send()
 		}
@@ -169,13 +173,19 @@ func (c *coordinatorClient) findCoordinatorAndRetry() {
 
 func (c *coordinatorClient) retry(backoff time.Duration) {
 	c.step = noRequest
-	c.transactions.pending[c.current] = pendingRequest{c.transactions.state != fatalError, backoff}
+	t := c.transactions
+	t.wanted.add(c.current)
+	t.backoffs[c.current] = backoff
+	if t.state == fatalError {
+		t.wanted.remove(c.current)
+	}
 }
 
 func (c *coordinatorClient) send() {
 	t := c.transactions
 	body := txnRequests[c.current].build(t)
-	c.step, t.pending[c.current].wanted = awaitingResponse, false
+	c.step = awaitingResponse
+	t.wanted.remove(c.current)
 	if wouldDropMember(body, c.target) || !c.client.ask(c.target, body, c) {
 		c.step = noRequest
 		t.transitionToFatalError(errorFor(wire.UnsupportedVersion, "The node does not support "+wire.APIName(body.Key())))

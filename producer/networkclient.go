@@ -50,7 +50,7 @@ func (c *networkClient) newRequest(n *node, handler responseHandler) *request {
 	}
 	req := c.spare[len(c.spare)-1]
 	c.spare = c.spare[:len(c.spare)-1]
-	*req = request{node: n, correlation: c.correlation, handler: handler, batches: req.batches[:0], topics: req.topics[:0]}
+	req.node, req.correlation, req.handler, req.batches, req.topics, req.throttled = n, c.correlation, handler, req.batches[:0], req.topics[:0], 0
 	return req
 }
 
@@ -115,7 +115,9 @@ func (c *networkClient) beginPoll() time.Duration {
 
 func (c *networkClient) sendOwnRequests() {
 	c.updater.maybeUpdate()
-	c.maybeConnectForTelemetry()
+	if c.wantsTelemetry {
+		c.maybeConnectForTelemetry()
+	}
 }
 
 // endPoll is the second half: it handles what the sockets have reported, and then the timeouts.
@@ -123,8 +125,8 @@ func (c *networkClient) endPoll() {
 	s := c.selector
 	s.polling = false
 	for i := 0; i < len(s.ioEvents); i++ { //nolint:intrange // handling one may add another
-		if e := s.ioEvents[i]; e.channel.isOpen() {
-			c.handleIO(e.channel.node, &e)
+		if e := &s.ioEvents[i]; e.channel.isOpen() {
+			c.handleIO(e.channel.node, e)
 		}
 	}
 	s.ioEvents, s.inbox = s.ioEvents[:0], s.inbox[:0]
@@ -187,7 +189,6 @@ func (c *networkClient) handleResponse(n *node, frame []byte) error {
 	}
 	n.inFlight.completeNext()
 	c.inFlight--
-	defer c.recycle(req)
 	c.metrics.received(c.now, n, len(frame))
 	if c.bus.Wants(event.ResponseReceived) {
 		e := req.event(event.ResponseReceived)
@@ -197,7 +198,9 @@ func (c *networkClient) handleResponse(n *node, frame []byte) error {
 	if resp, ok := req.response.(kmsg.ThrottleResponse); ok {
 		c.maybeThrottle(n, resp)
 	}
-	return req.handler.handleResponse(req)
+	err = req.handler.handleResponse(req)
+	c.recycle(req)
+	return err
 }
 
 // maybeThrottle obeys a quota. Only newer versions leave the waiting to the client (KIP-219).
@@ -248,9 +251,6 @@ func (c *networkClient) disconnect(n *node, why event.Reason, cause error) {
 // maybeConnectForTelemetry is the first step of KIP-714, which ends at once: no broker here collects
 // client metrics. It shows only as the second bootstrap connection that Java's client opens since 3.7.
 func (c *networkClient) maybeConnectForTelemetry() {
-	if !c.wantsTelemetry {
-		return
-	}
 	switch n := c.leastLoadedNode(); {
 	case n == nil:
 	case c.canSendRequest(n):

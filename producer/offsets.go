@@ -116,7 +116,9 @@ func (t *transactionManager) failOffsetCommits(err *Error) {
 	}
 	t.offsets = nil
 	for kind := range requestKinds {
-		t.pending[kind].wanted = t.pending[kind].wanted && !kind.isForOffsets()
+		if kind.isForOffsets() {
+			t.wanted.remove(kind)
+		}
 	}
 }
 

@@ -67,10 +67,15 @@ func (a *accumulator) nodeIsReady(n *node) bool {
 
 // leadersWithBatches lists the nodes that lead a partition which has a batch and is not muted.
 func (a *accumulator) leadersWithBatches() []*node {
-	a.nodesWithBatches = slices.DeleteFunc(a.nodesWithBatches, func(n *node) bool {
+	nodes, kept := a.nodesWithBatches, 0
+	for _, n := range nodes {
 		n.ready.listed = n.ready.count > 0
-		return !n.ready.listed
-	})
+		if n.ready.listed {
+			nodes[kept] = n
+			kept++
+		}
+	}
+	a.nodesWithBatches = a.nodesWithBatches[:kept]
 	return a.nodesWithBatches
 }
 

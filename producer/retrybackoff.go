@@ -36,7 +36,7 @@ func (a *accumulator) noteBackoff(b *batch) {
 // so its retries leave near the low end of the jitter.
 func (a *accumulator) redrawBackoffs() {
 	o := &a.backingOff
-	if len(o.retries) == 0 || a.now < o.nextLook {
+	if a.now < o.nextLook {
 		return
 	}
 	next := timing.Never

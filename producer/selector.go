@@ -114,8 +114,11 @@ func (c *channel) isOpen() bool { return c.node.channel == c }
 
 func (c *channel) report(kind ioKind, frame []byte, err error) {
 	if s := c.selector; c.isOpen() {
-		s.ioEvents = append(s.ioEvents, ioEvent{c, kind, len(s.inbox), len(s.inbox) + len(frame), err})
-		s.inbox = append(s.inbox, frame...)
+		e := extend(&s.ioEvents)
+		e.channel, e.err, e.kind, e.start, e.end = c, err, kind, len(s.inbox), len(s.inbox)+len(frame)
+		if len(frame) > 0 {
+			s.inbox = append(s.inbox, frame...)
+		}
 		s.wakeup()
 	}
 }

@@ -54,13 +54,14 @@ func newSender(c *common, client *networkClient, a *accumulator, interceptors []
 
 // run is the loop. It returns callbacks for the driver to run, or else when to go on.
 func (s *sender) run() (*Completion, time.Duration) {
-	if s.endCompletion() {
+	if (s.completion.batch != nil || s.failureToNote != nil) && s.endCompletion() {
 		return nil, s.now
 	}
-	for !s.nextCompletion() {
+	finished := &s.accumulator.finished
+	for finished.Len() == 0 {
 		switch s.phase {
 		case beforeRunOnce:
-			if s.mayStop() {
+			if (s.closing || s.forced) && s.mayStop() {
 				s.phase = stopping
 			} else {
 				s.runOnce()
@@ -85,6 +86,7 @@ func (s *sender) run() (*Completion, time.Duration) {
 			return nil, timing.Never
 		}
 	}
+	s.completion.begin(finished.Pop())
 	return &s.completion, s.now
 }
 
@@ -116,11 +118,17 @@ func (s *sender) runOnce() {
 // sendProducerData sends a request to each node that is ready, and expires old batches.
 func (s *sender) sendProducerData() {
 	a := s.accumulator
-	a.builtIn.updateLoadStats()
-	a.redrawBackoffs()
-	for _, t := range a.unknownLeaderTopics() {
-		s.metadata.add(t)
-		s.metadata.requestUpdate(event.RefreshNoLeader, t.name)
+	if len(a.builtIn.changed) > 0 {
+		a.builtIn.updateLoadStats()
+	}
+	if len(a.backingOff.retries) > 0 {
+		a.redrawBackoffs()
+	}
+	if len(a.leaderless) > 0 {
+		for _, t := range a.unknownLeaderTopics() {
+			s.metadata.add(t)
+			s.metadata.requestUpdate(event.RefreshNoLeader, t.name)
+		}
 	}
 	for _, n := range a.leadersWithBatches() {
 		s.sendToNode(n)
@@ -201,7 +209,7 @@ func (s *sender) mayStop() bool {
 		s.transactions.close()
 		s.accumulator.abortBatches(ErrKafka.withMessage("Producer is closed forcefully."), event.ClosedForcefully)
 		return true
-	case !s.closing || s.accumulator.queued > 0 || s.client.inFlight > 0:
+	case s.accumulator.queued > 0 || s.client.inFlight > 0:
 		return false
 	case s.coordinator.step != noRequest && s.transactions.state != fatalError: // Java's wait for a node does not look for a close
 		return false

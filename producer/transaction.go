@@ -1,6 +1,8 @@
 package producer
 
 import (
+	"time"
+
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
@@ -33,8 +35,9 @@ type transactionManager struct {
 	started       bool         // the coordinator knows of the transaction
 	needsBump     bool         // once the transaction has ended
 
-	pending [requestKinds]pendingRequest
-	offsets []offsetCommit // the first is being sent
+	wanted   requestSet
+	backoffs [requestKinds]time.Duration // to sleep before a request is sent again
+	offsets  []offsetCommit              // the first is being sent
 
 	unresolved []*partition
 	toRewrite  []*partition // whose sequences start again with the next epoch

@@ -2,9 +2,9 @@ package producer
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -44,18 +44,27 @@ var txnRequests = [requestKinds]struct {
 	bumpEpoch:            {initProducerIDRequest, handleInitProducerID},
 }
 
-type pendingRequest struct {
-	wanted  bool
-	backoff time.Duration // to sleep before it is sent again
+// requestSet has a bit for each kind of request.
+type requestSet uint8
+
+func (s requestSet) has(kind requestKind) bool { return s&(1<<kind) != 0 }
+
+func (s *requestSet) add(kind requestKind)    { *s |= 1 << kind }
+func (s *requestSet) remove(kind requestKind) { *s &^= 1 << kind }
+
+// first is requestKinds if the set is empty.
+func (s requestSet) first() requestKind {
+	return min(requestKind(bits.TrailingZeros8(uint8(s))), requestKinds)
 }
 
 func (t *transactionManager) enqueue(kind requestKind) {
-	t.pending[kind] = pendingRequest{wanted: true}
+	t.wanted.add(kind)
+	t.backoffs[kind] = 0
 }
 
 // nextRequest is the request to send now, if there is one.
 func (t *transactionManager) nextRequest(hasIncompleteBatches bool) (requestKind, bool) {
-	if t.newPartitions > 0 && !t.pending[addPartitions].wanted {
+	if t.newPartitions > 0 && !t.wanted.has(addPartitions) {
 		for _, pt := range t.partitions {
 			pt.membership = max(pt.membership, beingAdded)
 		}
@@ -66,11 +75,11 @@ func (t *transactionManager) nextRequest(hasIncompleteBatches bool) (requestKind
 	case !due:
 		return 0, false
 	case t.state == abortableError && kind != findCoordinator:
-		t.pending[kind].wanted = false
+		t.wanted.remove(kind)
 		t.answer(kind, t.err)
 		return 0, false
 	case kind == endTxn && !t.started:
-		t.pending[kind].wanted = false
+		t.wanted.remove(kind)
 		t.completeTransaction()
 		t.selector.wakeup() // a close may be waiting for this
 		return t.nextRequest(hasIncompleteBatches)
@@ -81,22 +90,14 @@ func (t *transactionManager) nextRequest(hasIncompleteBatches bool) (requestKind
 
 // dueRequest is the first pending request, unless that is an EndTxn, which waits for all batches.
 func (t *transactionManager) dueRequest(hasIncompleteBatches bool) (kind requestKind, due bool) {
-	kind = t.firstPending()
+	kind = t.wanted.first()
 	return kind, kind != requestKinds && (kind != endTxn || !hasIncompleteBatches)
-}
-
-// firstPending is requestKinds if no request is pending.
-func (t *transactionManager) firstPending() (kind requestKind) {
-	for kind < requestKinds && !t.pending[kind].wanted {
-		kind++
-	}
-	return kind
 }
 
 // hasRequestsToFail reports whether requests are still queued for a transaction that has failed.
 // Each runOnce fails one.
 func (t *transactionManager) hasRequestsToFail() bool {
-	return t.state == abortableError && t.firstPending() != requestKinds
+	return t.state == abortableError && t.wanted.first() != requestKinds
 }
 
 // answer fails the call that waits for a kind of request.

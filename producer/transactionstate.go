@@ -2,6 +2,7 @@ package producer
 
 import (
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
@@ -145,7 +146,7 @@ func (t *transactionManager) transitionToAbortableError(err *Error, on thread) (
 
 func (t *transactionManager) transitionToFatalError(err *Error) {
 	t.enter(fatalError, err)
-	t.pending = [requestKinds]pendingRequest{}
+	t.wanted, t.backoffs = 0, [requestKinds]time.Duration{}
 	t.result.complete(err)
 	t.failOffsetCommits(err)
 	t.selector.wakeup()

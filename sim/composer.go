@@ -23,16 +23,16 @@ type composer struct {
 
 // lookAhead is for how many records a thread draws and makes values at a time. It is less if there are
 // many threads, so that all of it stays in the processor's caches.
-func lookAhead(threads int) int { return max(8, min(4096, (16<<10)/threads)) }
+func lookAhead(threads int) int { return max(8, min(2048, (8<<10)/threads)) }
 
 // beginStep keeps only the memory of the composer's last step.
 func (c *composer) beginStep(step *Step, random *rand.PCG, compressed bool, ahead int) {
-	tape, ready, size := c.filler.tape, c.draws.ready[:0], step.Size.or(defaultValueSize)
+	tape, block, size := c.filler.tape, c.draws.current, step.Size.or(defaultValueSize)
 	*c = composer{random: random, filler: newFiller(step.Fill, compressed, random)}
 	c.record.Topic, c.record.Partition = step.Topic, step.Partition
-	c.filler.beginTape(tape, 2*ahead)
+	c.filler.beginTape(tape, 4*ahead)
 	c.draws.odds = odds{size: size.sampler(), uniform: step.Keys.Uniform, zipf: step.Keys.Zipf}
-	c.draws.ready, c.draws.most, c.latest.size = ready, ahead, int32(c.draws.size.constant)
+	c.draws.current, c.draws.most, c.latest.size = block, ahead, int32(c.draws.size.constant)
 	if k := &step.Keys; k.Number || len(k.List) > 0 || k.Uniform > 0 || k.Zipf > 0 {
 		c.keys, c.record.Key = k, c.latest.key[:0]
 	}
@@ -82,7 +82,8 @@ func (c *composer) composeKey(number *decimal, d *draw) {
 		c.record.Key = append(c.record.Key[:0], keys.List[c.keyTurn]...)
 		c.keyTurn = (c.keyTurn + 1) % len(keys.List)
 	default:
-		c.record.Key = d.key[:d.keySize]
+		c.latest.key = d.key
+		c.record.Key = c.latest.key[:d.keySize]
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/base/clock"
 	"github.com/kafkasim/kafkasim/internal/base/limits"
+	"github.com/kafkasim/kafkasim/internal/base/network"
 )
 
 // DistKind names the shape of a [Distribution].
@@ -99,6 +100,13 @@ func (d *Distribution[T]) sampler() sampler {
 	return s
 }
 
+func linkLatency(d *Delay) network.Latency {
+	if s := d.sampler(); s.shape != "" {
+		return &s
+	}
+	return network.Constant(d.Value.Truncate(clock.Tick))
+}
+
 // Draw makes a sampler of times a [network.Latency].
 func (s *sampler) Draw(source *rand.PCG) time.Duration { return time.Duration(s.draw(source)) }
 
@@ -127,8 +135,11 @@ func (s *sampler) drawAtRandom(random *rand.Rand) int64 {
 	if !(x > 0) {
 		return 0
 	}
-	return int64(math.Round(min(x, s.most)/s.unit)) * int64(s.unit)
+	return round(min(x, s.most)/s.unit) * int64(s.unit)
 }
+
+// round is [math.Round] for a number that is not negative, without its branches. It adds the largest number below a half.
+func round(x float64) int64 { return int64(float64(x) + 0.49999999999999994) }
 
 // Typical is a value in the middle of the distribution.
 func (d Distribution[T]) Typical() T {

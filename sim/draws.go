@@ -55,32 +55,27 @@ func (r *draw) setKey(n uint64) {
 	r.keySize = int32(len(strconv.AppendUint(append(r.key[:0], "key-"...), uint64(uint32(n)), 10)))
 }
 
-func (d *dice) throw(records []draw) {
-	for i := range records {
-		records[i].size = int32(d.size.draw(&d.stream))
-		d.drawRest(&records[i])
-	}
-}
-
 // draws hands out the draws of a send step, which it makes many at a time. They follow from the odds and
 // the thread's stream alone, so a long step has the next ones made on another core meanwhile.
 type draws struct {
 	needed bool // anything is left to chance
-	ready  []draw
-	used   int
-	dice
+	// Checkpoints leave the blocks alone, so after a rewind they may hold the draws of another time.
+	current, ahead *drawBlock `checkpoint:"shallow"`
+	serial         int        // of current, when it was taken up
+	left           int        // in current
+
 	drawn int // in this step
 	most  int // at a time
-
-	// Checkpoints leave it alone, so after a rewind it may have been made for another time.
-	ahead *drawsAhead `checkpoint:"shallow"`
+	dice
 }
 
-type drawsAhead struct {
-	dice
-	from    rand.PCG
+// drawBlock is the draws of records in a row.
+type drawBlock struct {
+	serial  int // counts its uses
 	records []draw
-	finish  func() // throws the dice, or waits for the goroutine that does
+	from    rand.PCG
+	finish  func() // throws the dice, or waits for the goroutine that does; nil if none was started
+	dice
 }
 
 // A step draws an eighth as many records as it has drawn so far, so that a short one wastes few.
@@ -89,11 +84,11 @@ const worthAGoroutine = 1024
 
 // next gives the next record's draw, and moves the thread's stream past it.
 func (d *draws) next(stream *rand.PCG) *draw {
-	if d.used == len(d.ready) {
+	if d.left == 0 || d.current.serial != d.serial {
 		d.refill(*stream)
 	}
-	r := &d.ready[d.used]
-	d.used++
+	r := &d.current.records[len(d.current.records)-d.left]
+	d.left--
 	*stream = r.after
 	return r
 }
@@ -107,37 +102,52 @@ func (d *draws) drawNow(r *draw, stream *rand.PCG) {
 
 // setPoisson says whether gaps are drawn from now on. It must come before the first draw.
 func (d *draws) setPoisson(poisson bool) {
-	d.poisson, d.needed = poisson, poisson || d.size.shape != "" || d.uniform > 0 || d.zipf > 0
-	d.ready, d.used = d.ready[:0], 0
+	d.poisson, d.needed, d.left = poisson, poisson || d.size.shape != "" || d.uniform > 0 || d.zipf > 0, 0
 }
 
 func (d *draws) refill(stream rand.PCG) {
 	count := min(1+d.drawn/8, d.most)
 	d.drawn += count
-	d.ready, d.used = d.ready[:0], 0
-	if a := d.ahead; a != nil {
-		a.finish()
-		if a.from == stream && a.odds == d.odds {
-			d.ready = append(d.ready, a.records...)
-		}
+	if b := d.ahead; b != nil && b.from == stream && b.odds == d.odds {
+		d.current, d.ahead = b, d.current
+		b.wait()
+	} else {
+		d.current = d.current.prepare(d.odds, stream, count)
+		d.current.throw()
 	}
-	if len(d.ready) == 0 {
-		d.stream, d.ready = stream, slices.Grow(d.ready, count)[:count]
-		d.throw(d.ready)
-	}
+	records := d.current.records
+	d.serial, d.left = d.current.serial, len(records)
 	if count >= worthAGoroutine {
-		d.drawAhead(count)
+		d.ahead = d.ahead.prepare(d.odds, records[len(records)-1].after, count)
+		d.ahead.finish = sync.OnceFunc(d.ahead.throw)
+		go d.ahead.finish() // it ends by itself, and if no core is free for it, wait does its work
 	}
 }
 
-// drawAhead starts a goroutine that ends by itself. If no core is free for it, refill does its work.
-func (d *draws) drawAhead(count int) {
-	if d.ahead == nil {
-		d.ahead = new(drawsAhead)
+// prepare makes a block, which may be nil, ready for another throw.
+func (b *drawBlock) prepare(o odds, from rand.PCG, count int) *drawBlock {
+	if b == nil {
+		b = new(drawBlock)
 	}
-	a := d.ahead
-	a.from = d.ready[len(d.ready)-1].after
-	a.odds, a.stream, a.records = d.odds, a.from, slices.Grow(a.records[:0], count)[:count]
-	a.finish = sync.OnceFunc(func() { a.throw(a.records) })
-	go a.finish()
+	b.wait()
+	if o.zipf != b.zipf {
+		b.keys = nil
+	}
+	b.serial++
+	b.odds, b.from, b.stream, b.records = o, from, from, slices.Grow(b.records[:0], count)[:count]
+	return b
+}
+
+func (b *drawBlock) throw() {
+	for i := range b.records {
+		b.records[i].size = int32(b.size.draw(&b.stream))
+		b.drawRest(&b.records[i])
+	}
+}
+
+func (b *drawBlock) wait() {
+	if b.finish != nil {
+		b.finish()
+		b.finish = nil
+	}
 }

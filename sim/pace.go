@@ -30,7 +30,7 @@ func (p *pace) advance(gap float64) {
 
 func (p *pace) span(gaps float64) time.Duration {
 	const ticksPerSecond = float64(time.Second / clock.Tick)
-	return time.Duration(math.Round(min(gaps*ticksPerSecond/p.rate, float64(2*limits.Duration/clock.Tick)))) * clock.Tick
+	return time.Duration(round(min(gaps*ticksPerSecond/p.rate, float64(2*limits.Duration/clock.Tick)))) * clock.Tick
 }
 
 // dueBefore counts the records, from the next one on, that are due before end. It draws from a copy

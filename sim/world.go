@@ -107,8 +107,8 @@ func (w *World) build() (err error) {
 	links := network.Config{
 		Seed:           w.scenario.Seed,
 		BitsPerSecond:  int64(c.Bandwidth),
-		ClientLatency:  new(c.Latency.sampler()),
-		ClusterLatency: new(c.ReplicationLatency.sampler()),
+		ClientLatency:  linkLatency(&c.Latency),
+		ClusterLatency: linkLatency(&c.ReplicationLatency),
 		Forgotten:      w.reportForgotten,
 	}
 	if !c.ZoneLatency.IsZero() {

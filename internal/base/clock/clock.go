@@ -3,7 +3,6 @@
 package clock
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/timing"
@@ -20,7 +19,8 @@ const ordinary = 1 << 40
 type Timer struct {
 	Fire func()
 	due
-	slot int // its place in the heap plus one, or inLine; zero while it is not set
+	next *Timer // in the line
+	slot int    // its place in the heap plus one, or inLine; zero while it is not set
 }
 
 const inLine = -1
@@ -45,7 +45,8 @@ type Clock struct {
 	horizon  time.Duration // how far Skip may go
 	skips    int           // since the last step
 	inserted uint64
-	line     []*Timer // latest first; all fire before those in the heap
+	line     *Timer // its first; all in the line fire before those in the heap
+	lineSize int
 	heap     heap
 }
 
@@ -60,8 +61,8 @@ func (c *Clock) Time() *time.Duration { return &c.now }
 
 // Next is when the first timer fires, or [timing.Never].
 func (c *Clock) Next() time.Duration {
-	if n := len(c.line); n > 0 {
-		return c.line[n-1].at
+	if c.line != nil {
+		return c.line.at
 	}
 	if len(c.heap) > 0 {
 		return c.heap[0].at
@@ -99,8 +100,12 @@ func (c *Clock) SetBy(t *Timer, at time.Duration) {
 func (c *Clock) Stop(t *Timer) {
 	switch {
 	case t.slot == inLine:
-		i := slices.Index(c.line, t)
-		c.line, t.slot = append(c.line[:i], c.line[i+1:]...), 0
+		link := &c.line
+		for *link != t {
+			link = &(*link).next
+		}
+		*link, t.next, t.slot = t.next, nil, 0
+		c.lineSize--
 	case t.slot != 0:
 		c.heap.remove(t)
 	}
@@ -113,34 +118,45 @@ func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
 	if at == timing.Never {
 		return
 	}
-	t.due = due{max(at, c.now), order}
-	if len(c.heap) > 0 && c.heap[0].before(t.due) {
+	d := due{max(at, c.now), order}
+	t.due = d
+	if len(c.heap) > 0 && c.heap[0].before(d) {
 		c.heap.push(t)
 		return
 	}
-	c.line = append(c.line, nil)
-	line, d := c.line, t.due
-	i := len(line) - 1
-	for ; i > 0 && line[i-1].before(d); i-- {
-		line[i] = line[i-1]
+	link := &c.line
+	for *link != nil && (*link).before(d) {
+		link = &(*link).next
 	}
-	line[i], t.slot = t, inLine
-	if len(line) > maxLine {
-		for _, late := range line[:maxLine/2] {
-			c.heap.push(late)
-		}
-		c.line = slices.Delete(line, 0, maxLine/2)
+	t.next, *link, t.slot = *link, t, inLine
+	c.lineSize++
+	if c.lineSize > maxLine {
+		c.shortenLine()
 	}
+}
+
+// shortenLine moves the later half of the line to the heap.
+func (c *Clock) shortenLine() {
+	link := &c.line
+	for range maxLine / 2 {
+		link = &(*link).next
+	}
+	for *link != nil {
+		t := *link
+		*link, t.next = t.next, nil
+		c.heap.push(t)
+	}
+	c.lineSize = maxLine / 2
 }
 
 // Step moves to the first timer, which must exist, and fires it.
 func (c *Clock) Step() {
-	if len(c.line) == 0 {
+	if c.line == nil {
 		c.refill()
 	}
-	last := len(c.line) - 1
-	t := c.line[last]
-	c.line, t.slot = c.line[:last], 0
+	t := c.line
+	c.line, t.next, t.slot = t.next, nil, 0
+	c.lineSize--
 	c.now, c.skips = t.at, 0
 	t.Fire()
 }
@@ -148,12 +164,12 @@ func (c *Clock) Step() {
 // refill moves the first timers from the heap to the empty line. It takes several, so that the line
 // soon reaches up to the timeouts.
 func (c *Clock) refill() {
-	for len(c.line) < maxLine/2 && len(c.heap) > 0 {
+	for link := &c.line; c.lineSize < maxLine/2 && len(c.heap) > 0; c.lineSize++ {
 		t := c.heap[0].timer
 		c.heap.remove(t)
-		c.line, t.slot = append(c.line, t), inLine
+		*link, t.slot = t, inLine
+		link = &t.next
 	}
-	slices.Reverse(c.line)
 }
 
 // SetHorizon says how far [Clock.Skip] may move the time.

@@ -18,6 +18,12 @@ type Latency interface {
 	Draw(*rand.PCG) time.Duration
 }
 
+// Constant is a latency that needs no draw.
+type Constant time.Duration
+
+// Draw makes it a [Latency].
+func (c Constant) Draw(*rand.PCG) time.Duration { return time.Duration(c) }
+
 // Config describes a healthy network.
 type Config struct {
 	Seed           int64
@@ -78,6 +84,7 @@ type Node struct {
 // path is one direction between two nodes.
 type path struct {
 	from, to *Node
+	constant time.Duration // its latency, if that is a Constant
 	latency  Latency
 	random   rand.PCG
 	crossed  *int64 // counts the bytes of a path between two zones
@@ -99,7 +106,14 @@ func (n *Network) path(from, to *Node) *path {
 }
 
 // delay draws the time that one packet takes, bandwidth aside.
-func (p *path) delay() time.Duration { return max(clock.Tick, p.latency.Draw(&p.random)) }
+func (p *path) delay() time.Duration {
+	if p.constant > 0 {
+		return p.constant
+	}
+	return p.drawDelay()
+}
+
+func (p *path) drawDelay() time.Duration { return max(clock.Tick, p.latency.Draw(&p.random)) }
 
 // packetSize is what fits into one Ethernet frame.
 const packetSize = 1500
@@ -232,6 +246,8 @@ func (n *Network) applyRules(p *path) {
 	default:
 		p.latency = n.acrossZones(p, n.config.ClusterLatency)
 	}
+	constant, _ := p.latency.(Constant)
+	p.constant = time.Duration(constant)
 }
 
 func lastCovering(rules []*Rule, p *path) *Rule {

@@ -121,12 +121,18 @@ func PlaceBatch(batch []byte, baseOffset int64, leaderEpoch int32) {
 // ParseBatchHeader decodes the header at the start of b. It needs no more than
 // the header, so a caller that wants the records compares Size with len(b).
 func ParseBatchHeader(b []byte) (h BatchHeader, err error) {
+	err = h.Parse(b)
+	return h, err
+}
+
+// Parse is [ParseBatchHeader] in place. An error leaves h as it was.
+func (h *BatchHeader) Parse(b []byte) error {
 	if len(b) > atMagic && b[atMagic] != Magic {
-		return h, fmt.Errorf("%w: its magic byte is %d", ErrMagic, b[atMagic])
+		return fmt.Errorf("%w: its magic byte is %d", ErrMagic, b[atMagic])
 	}
 	be := binary.BigEndian
 	if len(b) < BatchHeaderSize || int32(be.Uint32(b[atLength:])) < BatchHeaderSize-atLeaderEpoch {
-		return h, ErrTruncatedBatch
+		return ErrTruncatedBatch
 	}
 	attributes := be.Uint16(b[atAttributes:])
 	h.BaseOffset = int64(be.Uint64(b[atBaseOffset:]))
@@ -145,7 +151,7 @@ func ParseBatchHeader(b []byte) (h BatchHeader, err error) {
 	h.ProducerEpoch = int16(be.Uint16(b[atProducerEpoch:]))
 	h.BaseSequence = int32(be.Uint32(b[atBaseSequence:]))
 	h.Count = int32(be.Uint32(b[atCount:]))
-	return h, nil
+	return nil
 }
 
 // ValidCRC reports whether batch, which is exactly one batch, matches its checksum.

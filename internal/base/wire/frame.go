@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
@@ -80,6 +79,11 @@ func AppendResponse(dst []byte, resp kmsg.Response, correlation int32) []byte {
 	dst = binary.BigEndian.AppendUint32(dst, uint32(correlation))
 	if flexibleHeader(resp) {
 		dst = append(dst, 0) // no tagged fields
+	}
+	if produce, ok := resp.(*kmsg.ProduceResponse); ok {
+		if plain, ok := appendPlainProduceResponse(dst, produce); ok {
+			return closeFrame(plain, start)
+		}
 	}
 	return closeFrame(resp.AppendTo(dst), start)
 }
@@ -184,13 +188,9 @@ func wholeFrame(frame []byte, atLeast int) bool {
 }
 
 func skipTags(b []byte) ([]byte, error) {
-	r := kbin.Reader{Src: b}
-	for tags := r.Uvarint(); tags > 0 && r.Ok(); tags-- {
-		r.Uvarint()
-		r.Span(int(r.Uvarint()))
-	}
-	if !r.Ok() {
+	r := FieldReader{Body: b, Flexible: true}
+	if r.SkipTags(); !r.OK() {
 		return nil, ErrMalformedFrame
 	}
-	return r.Src, nil
+	return b[r.at:], nil
 }

@@ -9,9 +9,9 @@ import (
 )
 
 func drawProduceResponse(t *rapid.T) *kmsg.ProduceResponse {
-	response := &kmsg.ProduceResponse{Version: rapid.Int16Range(8, 12).Draw(t, "version"), ThrottleMillis: rapid.Int32().Draw(t, "throttle")}
+	response := &kmsg.ProduceResponse{Version: rapid.Int16Range(8, 13).Draw(t, "version"), ThrottleMillis: rapid.Int32().Draw(t, "throttle")}
 	for _, name := range rapid.SliceOfN(rapid.String(), 0, 3).Draw(t, "topics") {
-		topic := kmsg.ProduceResponseTopic{Topic: name}
+		topic := kmsg.ProduceResponseTopic{Topic: name, TopicID: [16]byte{byte(len(name))}}
 		for _, offset := range rapid.SliceOfN(rapid.Int64(), 0, 3).Draw(t, "offsets") {
 			p := kmsg.NewProduceResponseTopicPartition()
 			p.Partition, p.ErrorCode, p.BaseOffset, p.LogAppendTime, p.LogStartOffset = int32(offset), int16(offset), offset, offset/2, offset/3
@@ -36,6 +36,9 @@ func TestAReusedProduceResponseReadsWhatWasWritten(t *testing.T) {
 		for range 4 {
 			sent := drawProduceResponse(t)
 			frame := AppendResponse(nil, sent, 7)
+			if !bytes.HasSuffix(frame, sent.AppendTo(nil)) {
+				t.Fatalf("%+v is not written as kmsg writes it", sent)
+			}
 			reused.Version, reused.Brokers = sent.Version, nil
 			if err := ParseResponse(frame, &reused); err != nil || !bytes.Equal(AppendResponse(nil, &reused, 7), frame) {
 				t.Fatalf("%+v reads back as %+v, %v", sent, reused, err)
