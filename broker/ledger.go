@@ -138,13 +138,13 @@ func (c *cursor) pass(b *brokerdata.Batch) {
 	}
 }
 
-// closeBlock begins a new block. The recent ones go to the archive, if there is one and they have so many bytes.
+// closeBlock begins a new block. The recent ones go to the archive, if they have so many bytes.
 func (s *segment) closeBlock(enough int) {
 	if len(s.open) > 0 {
 		s.recent, s.recentBytes = append(s.recent, block{s.openStart, archive.InMemory(slices.Clone(s.open))}), s.recentBytes+len(s.open)
 		s.open, s.openStart, s.openEntries = s.open[:0], s.tail, 0
 	}
-	if s.archive == nil || s.recentBytes < enough {
+	if s.recentBytes < enough {
 		return
 	}
 	joined := make([]byte, 0, s.recentBytes)
@@ -158,7 +158,7 @@ func (s *segment) closeBlock(enough int) {
 // retire frees the memory of a segment that another one follows.
 func (s *segment) retire() {
 	const worthAWrite = 256
-	if s != nil && s.archive != nil {
+	if s != nil {
 		s.closeBlock(worthAWrite)
 		s.open = nil
 	}

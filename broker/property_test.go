@@ -27,7 +27,7 @@ func TestTheLedgerGivesBackWhatWentIn(t *testing.T) {
 		)
 		for epoch := range int32(rapid.IntRange(1, 4).Draw(t, "epochs")) {
 			l.last.retire()
-			s = newSegment(epoch, l.end, l.size, rapid.SampledFrom([]*archive.Archive{nil, archive.New()}).Draw(t, "archive"))
+			s = newSegment(epoch, l.end, l.size, rapid.SampledFrom([]*archive.Archive{nil, archive.New(0)}).Draw(t, "archive"))
 			for range rapid.IntRange(1, 3*blockEntries).Draw(t, "batches") {
 				now += time.Duration(rapid.IntRange(0, 1e7).Draw(t, "wait")) * time.Microsecond
 				b := brokerdata.Batch{
@@ -69,7 +69,10 @@ func TestTheLedgerIsCompact(t *testing.T) {
 	for i := range int64(batches) {
 		s.append(&brokerdata.Batch{Offset: i, Count: 1, Bytes: 170, AppendedAt: time.Duration(i) * ms, ProducerID: 3, Sequence: int32(i), Numbers: []int64{12 * i}})
 	}
-	bytes := len(s.open) + s.recentBytes + len(s.recent)*int(unsafe.Sizeof(block{}))
+	bytes := len(s.open)
+	for _, b := range slices.Concat(s.archived, s.recent) {
+		bytes += int(unsafe.Sizeof(b)) + cap(b.entries.Read(nil))
+	}
 	if size := float64(bytes) / batches; size > 9 {
 		t.Errorf("a batch of one record takes %.1f bytes", size)
 	}

@@ -66,9 +66,9 @@ timeline:
   - {at: 10s, do: move_leader, partition: moving-0, every: 10s, times: 40}
   - {at: 495s, do: crash, broker: 1, lose_unflushed: 300s, for: 2s}`
 
-func TestWithAnArchiveMemoryStaysLevel(t *testing.T) {
+func TestMemoryStaysLevelInALongRun(t *testing.T) {
 	s := parse(t, longRun)
-	w := open(t, s, sim.Options{Archive: true})
+	w := open(t, s, sim.Options{HistoryInMemory: 1})
 	liveAt := func(at time.Duration) int64 {
 		if err := w.RunUntil(t.Context(), at); err != nil {
 			t.Fatal(err)

@@ -32,9 +32,9 @@ type Options struct {
 	// Store, if set, holds those bytes in place of the memory.
 	Store broker.Store
 
-	// Archive keeps the memory of a long run level: what the audit and the logs know of old records
-	// goes into a temporary file. It never changes the outcome.
-	Archive bool
+	// HistoryInMemory is how many bytes the audit and the logs may hold about old records before the rest goes
+	// into a temporary file. The default is 128 MiB, or about ten million records. It never changes the outcome.
+	HistoryInMemory int
 
 	// LendEvents makes watching cheaper, for watchers that never keep the pointer they are given.
 	LendEvents bool
@@ -52,6 +52,8 @@ type Options struct {
 	// Remote, if set, sends the records to a real cluster.
 	Remote *Remote
 }
+
+const defaultHistoryInMemory = 128 << 20
 
 var defaultEpoch = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 

@@ -6,6 +6,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -79,9 +80,7 @@ func New(s Scenario, o Options) (*World, error) {
 	w := &World{given: s, options: o, nextNumber: decimalZero}
 	w.load = load{maxRecords: limits.Records, maxBuffered: limits.Buffered, mostPasses: limits.IdlePasses}
 	w.bus.Lend = o.LendEvents
-	if o.Archive {
-		w.archive = archive.New()
-	}
+	w.archive = archive.New(cmp.Or(o.HistoryInMemory, defaultHistoryInMemory))
 	if err == nil {
 		err = w.build()
 	}

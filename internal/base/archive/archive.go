@@ -10,22 +10,19 @@ import (
 	"slices"
 )
 
-// inMemory is how many bytes an archive takes before it makes its file, so that most runs need none.
-const inMemory = 4 << 20
-
 // Archive takes pages that never change. A nil archive leaves them all in memory.
 //
 // A checkpoint saves only its end. So after a rewind, the run writes over the future that it has left.
 type Archive struct {
-	end  int64
+	end  int64 // of the file; below zero by what may still stay in memory
 	file *file `checkpoint:"shallow"`
 }
 
 // file is closed by the collector, together with the last page that is in it.
 type file struct{ *os.File }
 
-// New returns an empty archive.
-func New() *Archive { return &Archive{end: -inMemory, file: new(file)} }
+// New returns an archive that leaves its first bytes in memory, so that most runs need no file.
+func New(inMemory int) *Archive { return &Archive{end: -int64(inMemory), file: new(file)} }
 
 // Page is bytes in memory or in an archive's file.
 type Page struct {
@@ -38,18 +35,26 @@ type Page struct {
 // InMemory makes a page of the bytes, which must not change any more.
 func InMemory(b []byte) Page { return Page{bytes: b} }
 
+// Allows reports whether so many more bytes may stay in memory, and counts them if they may.
+func (a *Archive) Allows(bytes int) bool {
+	switch {
+	case a == nil:
+		return true
+	case a.end >= 0:
+		return false
+	}
+	a.end = min(a.end+int64(bytes), 0)
+	return true
+}
+
 // Put makes a page of the bytes, which must not change any more. They stay in memory where there is no
 // disk, as in a browser, or no room on it.
 func (a *Archive) Put(b []byte) Page {
-	if a == nil {
+	if a.Allows(len(b)) || a.file.write(b, a.end) != nil {
 		return InMemory(b)
 	}
-	at := a.end
 	a.end += int64(len(b))
-	if at < 0 || a.file.write(b, at) != nil {
-		return InMemory(b)
-	}
-	return Page{file: a.file.File, at: at, size: len(b)}
+	return Page{file: a.file.File, at: a.end - int64(len(b)), size: len(b)}
 }
 
 func (f *file) write(b []byte, at int64) (err error) {

@@ -10,7 +10,8 @@ func TestPagesAreReadBackWithOrWithoutADisk(t *testing.T) {
 	for dir, onDisk := range map[string]bool{t.TempDir(): true, filepath.Join(t.TempDir(), "missing"): false} {
 		t.Setenv("TMPDIR", dir)
 		t.Setenv("TMP", dir)
-		a := New()
+		const inMemory = 1 << 10
+		a := New(inMemory)
 		var pages []Page
 		content := func(i int) []byte { return bytes.Repeat([]byte{byte(i)}, inMemory/4+i) }
 		for i := range 8 {

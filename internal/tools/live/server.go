@@ -22,6 +22,9 @@ import (
 // DefaultRetention is how many bytes of the latest batches a server keeps for consumers.
 const DefaultRetention int64 = 4 << 30
 
+// historyInMemory is low, as a server may run for days.
+const historyInMemory = 4 << 20
+
 // Plain is the cluster for a user who names none: three brokers of the newest release. The topics that
 // it creates have three replicas, so that a leader can move or fail. A new group does not wait for more
 // members, as in the server.properties that comes with Kafka.
@@ -108,7 +111,10 @@ func Listen(scenario sim.Scenario, o ServerOptions) (_ *Server, err error) {
 	advertised, err := s.bind(cluster.Brokers, o)
 	if err == nil {
 		s.Run, err = NewRun(func(_ sync.Locker, epoch time.Time) (*sim.World, error) {
-			return sim.New(scenario, sim.Options{Open: true, Addresses: advertised, Epoch: epoch, Archive: true, Store: &s.store, PayloadWindow: int(min(cmp.Or(o.Retention, DefaultRetention), math.MaxInt))})
+			return sim.New(scenario, sim.Options{
+				Open: true, Addresses: advertised, Epoch: epoch, HistoryInMemory: historyInMemory,
+				Store: &s.store, PayloadWindow: int(min(cmp.Or(o.Retention, DefaultRetention), math.MaxInt)),
+			})
 		})
 	}
 	if err != nil {

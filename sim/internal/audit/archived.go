@@ -7,7 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/archive"
 )
 
-// residentChunks is how many chunks stay in memory when there is an archive. So do those whose records still wait for an outcome.
+// residentChunks is how many chunks always stay in memory. So do those whose records still wait for an outcome.
 const residentChunks = 64
 
 // archiveOldChunks is called for each new chunk, and so catches up after a backlog.
@@ -15,9 +15,11 @@ func (rs *records) archiveOldChunks() {
 	const tries = 8
 	for range min(tries, rs.resident.Len()-residentChunks) {
 		index := rs.resident.Pop()
-		if c := &rs.chunks[index]; c.columns.hasPending() {
+		switch c := &rs.chunks[index]; {
+		case rs.archive.Allows(len(bytesOf(c.columns.records)) + len(bytesOf(c.columns.apps)) + len(bytesOf(c.columns.backlogs))):
+		case c.columns.hasPending():
 			rs.resident.Push(index)
-		} else {
+		default:
 			*c = chunk{page: new(rs.archive.Put(c.columns.encode()))}
 		}
 	}

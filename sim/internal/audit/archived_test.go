@@ -37,7 +37,7 @@ func TestAnArchiveChangesNoFinding(t *testing.T) {
 		return b, f
 	}
 	plainBook, want := report(nil)
-	b, got := report(archive.New())
+	b, got := report(archive.New(0))
 	if b.resident.Len() > residentChunks+3 || want.Apps[0].Lost != 5 || want.Apps[0].Duplicated != 1 {
 		t.Errorf("%d chunks are in memory; found %+v", b.resident.Len(), want.Apps)
 	}

@@ -23,7 +23,7 @@ type records struct {
 	lateSends, longLatencies, longBacklogs map[int64]int64
 
 	archive  *archive.Archive
-	resident fifo.Queue[int64] // the chunks in memory, if there is an archive
+	resident fifo.Queue[int64] // the chunks that may go to the archive
 	reader   *reader           `checkpoint:"shallow"` // for single records
 }
 
@@ -99,10 +99,8 @@ func (rs *records) addGroup(first, base int64) {
 	if slot(first) == 0 {
 		rs.open = &columns{records: new([chunkSize]record)}
 		rs.chunks = append(rs.chunks, chunk{columns: rs.open})
-		if rs.archive != nil {
-			rs.archiveOldChunks()
-			rs.resident.Push(chunkOf(first))
-		}
+		rs.archiveOldChunks()
+		rs.resident.Push(chunkOf(first))
 	}
 	rs.open.bases[slot(first)/groupSize], rs.base = base, base
 }

@@ -20,7 +20,10 @@ import (
 // payloadWindow is how many bytes of recent batches the brokers keep for the inspectors.
 const payloadWindow = 4 << 20
 
-var worldOptions = sim.Options{PayloadWindow: payloadWindow, LendEvents: true, Archive: true}
+// historyInMemory is low, as the screen may stay open for days and is never in a hurry.
+const historyInMemory = 4 << 20
+
+var worldOptions = sim.Options{PayloadWindow: payloadWindow, LendEvents: true, HistoryInMemory: historyInMemory}
 
 // actDelay is how long after the present an action by hand takes place; see [sim.World.Act].
 const actDelay = time.Microsecond
