@@ -53,6 +53,7 @@ type knownFaults struct {
 
 	checksTransactionAfterAppend, callsBackBeforeFailure, countsLateFailure, usesSequenceTwice bool
 	staysInitializing, staysAborting, movesOutOfTurn, leavesTransactionOpen, leavesCallWaiting bool
+	takesSuccessorsEpoch                                                                       bool
 }
 
 // releaseOf is the one table of differences. A release is written as 100 × major + minor.
@@ -114,6 +115,7 @@ func releaseOf(v configdef.Release) *release {
 	r.staysAborting = true                    // after the coordinator has refused an abort
 	r.movesOutOfTurn = true                   // an error with no transaction to abort is an invalid transition
 	r.leavesCallWaiting = true                // a clean close does not end another thread's initTransactions
+	r.takesSuccessorsEpoch = v >= 400         // from the answer to an abort that the coordinator mistakes for a retry
 	r.leavesTransactionOpen = v >= 301        // close cannot abort while a call that timed out is not repeated
 
 	if v >= 204 {

@@ -109,6 +109,7 @@ func (t *transactionManager) handleCompletedBatch(b *batch, baseOffset int64) {
 		return
 	}
 	s := &b.partition.sequences
+	t.written = t.written || b.producer == t.producer
 	t.removeInFlightBatch(b)
 	if after := wire.AddSequence(b.lastSequence(), 1); b.producer == s.owner && sequenceBefore(s.nextToAck, after) {
 		s.nextToAck = after

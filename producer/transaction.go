@@ -33,6 +33,7 @@ type transactionManager struct {
 	partitions    []*partition // at any stage of joining the transaction
 	newPartitions int          // of those, the ones that no request has named yet
 	started       bool         // the coordinator knows of the transaction
+	written       bool         // a broker has acknowledged one of its batches
 	needsBump     bool         // once the transaction has ended
 
 	wanted   requestSet
@@ -166,6 +167,11 @@ func (t *transactionManager) beginCompleting() {
 
 // completeTransaction follows the coordinator's answer to a commit or an abort.
 func (t *transactionManager) completeTransaction() {
+	// A fenced producer's abort can pass for a retry of its successor's, and is then answered with the
+	// successor's epoch. Only an acknowledged batch proves that the transaction was this producer's.
+	if t.state == aborting && t.endsAsV2 && t.started && !t.written && !t.release.takesSuccessorsEpoch {
+		t.needsBump = true
+	}
 	next := txnReady
 	if t.needsBump {
 		next = initializing
@@ -180,7 +186,7 @@ func (t *transactionManager) completeTransaction() {
 	for _, pt := range t.partitions {
 		pt.membership = notAdded
 	}
-	t.partitions, t.newPartitions, t.started, t.needsBump, t.endsAsV2 = t.partitions[:0], 0, false, false, t.v2
+	t.partitions, t.newPartitions, t.started, t.written, t.needsBump, t.endsAsV2 = t.partitions[:0], 0, false, false, false, t.v2
 	t.result.answer(endTxn, nil)
 }
 

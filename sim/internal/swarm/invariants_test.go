@@ -43,12 +43,15 @@ const (
 	droppedMarker     lab.Symptom = excusePrefix + "a dropped marker"
 )
 
-// reusedSequence is the one exception to "nothing acknowledged is lost". After an error ends a batch for
+// reusedSequence is an exception to "nothing acknowledged is lost". After an error ends a batch for
 // good, a Java client may give its sequence to the next batch (TransactionManager.adjustSequencesDueToFailedBatch).
 // If the log does hold that sequence, from an earlier attempt or from a batch that passed a refused
 // first one, the broker acknowledges a "retry". In a transaction the abort that follows makes that
 // harmless, unless the batch fails during a commit or an abort of transactions v1. The library has no excuse.
 const reusedSequence lab.Symptom = excusePrefix + "a sequence used twice"
+
+// sharedEpoch is a fenced Java client that is given its successor's epoch, so that their sequences and transactions mix.
+const sharedEpoch lab.Symptom = excusePrefix + "a shared epoch"
 
 // oldLeaderEpoch is a Java client that keeps a deleted topic's leader epoch, and so ignores the new topic's leaders.
 const oldLeaderEpoch lab.Symptom = excusePrefix + "an old leader epoch"
@@ -239,6 +242,9 @@ func (v verdict) checkRecords(wit *witness, w *sim.World) {
 			if r.in(r.app.mistaken) && (!r.app.v2 || !r.committed()) {
 				symptom = reusedSequence
 			}
+			if r.app.sharesEpoch {
+				symptom = sharedEpoch
+			}
 			v.note(symptom, "record %d of %s was acknowledged", number, r.partition)
 		}
 		// To Kafka, a second send() of the same data is another record.
@@ -294,6 +300,9 @@ func (v verdict) checkTransaction(wit *witness, records []written, told ending) 
 		}
 		if wit.hanging[r.partition] || told == unknown && wit.hanging[first.partition] {
 			symptom = droppedMarker
+		}
+		if r.app.sharesEpoch {
+			symptom = sharedEpoch
 		}
 		v.note(symptom, "in transaction %d (ending %d, from record %d), record %d has visible=%t",
 			r.transaction, told, first.number, r.number, !want)

@@ -45,6 +45,18 @@ func TestOnlyJavaStaysOnADeletedTopicsLeaderEpoch(t *testing.T) {
 	}
 }
 
+func TestOnlyJavaSharesAnEpochWithItsSuccessor(t *testing.T) {
+	s, err := scenarios.Load("../../testdata/conformance/4.4/fenced-producer-takes-epoch.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for p, want := range map[profile][]lab.Symptom{{}: {sharedEpoch}, {library: true}: nil} {
+		if seen, err := p.judge(t.Context(), s); err != nil || !slices.Equal(seen, want) {
+			t.Errorf("%+v has the symptoms %v (%v)", p, seen, err)
+		}
+	}
+}
+
 func (p profile) search(t *testing.T, runs int) {
 	search := lab.Search{Runs: runs, Draw: func(run int) sim.Scenario { return randomscenario.Draw(*seed, *first+run) }, Judge: p.judge}
 	tally, err := lab.Runner{}.Search(t.Context(), search, lab.Shard{})

@@ -17,11 +17,12 @@ type witness struct {
 	apps       map[string]*app
 	records    []record // by number
 	appends    int
-	deleted    map[string]bool // topics
-	forgotten  bool            // a coordinator did not know a producer id
-	hanging    map[string]bool // partitions that lack a marker
-	unclean    bool            // an unclean election took place
-	lastResort bool            // a leader was elected because no replica was eligible
+	deleted    map[string]bool   // topics
+	forgotten  bool              // a coordinator did not know a producer id
+	owners     map[[2]int64]*app // of each producer id and epoch
+	hanging    map[string]bool   // partitions that lack a marker
+	unclean    bool              // an unclean election took place
+	lastResort bool              // a leader was elected because no replica was eligible
 }
 
 type app struct {
@@ -30,6 +31,7 @@ type app struct {
 	v2           bool // it uses transactions v2, if any
 	transactions []ending
 	mostInFlight int
+	sharesEpoch  bool // another producer has been given its id and epoch too
 
 	requests   map[int32][]int64 // the batches of each Produce request
 	late       map[int64]bool    // batches in a request that was handled late
@@ -84,7 +86,7 @@ func configOf(p sim.Producer) *producer.Config {
 }
 
 func watch(w *sim.World, s sim.Scenario, as profile) *witness {
-	wit := &witness{apps: map[string]*app{}, deleted: map[string]bool{}, hanging: map[string]bool{}}
+	wit := &witness{apps: map[string]*app{}, deleted: map[string]bool{}, hanging: map[string]bool{}, owners: map[[2]int64]*app{}}
 	for _, p := range s.WithDefaults().Producers {
 		config := configOf(p)
 		wit.apps[p.Name] = &app{
@@ -95,7 +97,7 @@ func watch(w *sim.World, s sim.Scenario, as profile) *witness {
 		}
 	}
 	w.Watch([]sim.EventKind{event.SendCalled, event.RecordAppended, event.SendFailed, event.CallbackSucceeded, event.CallbackFailed}, wit.seeRecord)
-	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed, event.BatchSplit}, wit.seeProducer)
+	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed, event.BatchSplit, event.ProducerIDReceived}, wit.seeProducer)
 	w.Watch([]sim.EventKind{
 		event.ErrorInjected, event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected,
 		event.MarkerDropped, event.TransactionRefused,
@@ -136,6 +138,12 @@ func (wit *witness) seeProducer(e *sim.Event) {
 		a.mostInFlight = max(a.mostInFlight, e.Count)
 	case event.BatchDrained:
 		a.requests[e.Correlation] = append(a.requests[e.Correlation], e.Batch)
+	case event.ProducerIDReceived:
+		given := [2]int64{e.ProducerID, int64(e.ProducerEpoch)}
+		if other := wit.owners[given]; other != nil && other != a && e.Reason == event.BumpTransactionEnd && !a.library {
+			a.sharesEpoch, other.sharesEpoch = true, true
+		}
+		wit.owners[given] = a
 	case event.BatchRenumbered:
 		a.renumbered[e.Batch] = a.misled || a.disturbed[e.TopicPartition()]
 	case event.BatchSplit:
