@@ -123,7 +123,8 @@ func (c *coordinatorClient) abortUndrainedBatches() {
 	if err == nil { // the abort has cleared whatever error led to it
 		err = new(c.release.messages.aborted)
 	}
-	if c.accumulator.abortUndrainedBatches(err) && (c.transactions.state == aborting || c.release.failsBatchesFirst) {
+	waits := c.transactions.wanted.first() != requestKinds && (c.transactions.state == aborting || c.release.failsBatchesFirst)
+	if c.accumulator.abortUndrainedBatches(err) && waits {
 		c.client.selector.wakeup() // EndTxn waits for their callbacks
 	}
 }

@@ -116,6 +116,13 @@ func TestKnownFaults(t *testing.T) {
 			_ = r.do(r.p.CommitTransaction)
 			return fmt.Sprint(r.now == r.seen(event.BatchFailed)[0].At+time.Microsecond)
 		}, "false", "true"},
+		{"a close sleeps after it has aborted an empty transaction", V39, transactional + quick, func(r *rig) string {
+			r.mustDo(r.p.InitTransactions, r.p.BeginTransaction)
+			r.run(time.Second)
+			called := r.now
+			_ = r.finish(r.p.Close(r.now, &r.call, timing.Never))
+			return (r.now - called).Round(time.Second).String()
+		}, "1s", "0s"},
 		{"it stays on the leader epoch of a deleted topic", V39, "", func(r *rig) string {
 			r.send(1)
 			r.answer(wire.NotLeaderOrFollower, func(a *partitionResponse) { a.CurrentLeader.LeaderID, a.CurrentLeader.LeaderEpoch = 2, 9 })

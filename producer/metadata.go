@@ -59,7 +59,7 @@ func (m *metadata) add(t *topic) {
 func (m *metadata) awaitUpdate(c *Call) {
 	t := c.send.topic
 	m.add(t)
-	if t.isNew {
+	if t.isNew && m.release.asksForNewTopicsAlone {
 		m.requestUpdateForNewTopics(t)
 	} else {
 		m.requestUpdate(event.RefreshSendWaits, t.name)

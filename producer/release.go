@@ -47,7 +47,7 @@ type partitioners struct {
 
 // knownFaults are the bugs of a release. The simulator keeps them, and [Producer] leaves them out.
 type knownFaults struct {
-	flushIgnoresSplits, neverEndsFlush, sleepsAfterFailure bool
+	flushIgnoresSplits, neverEndsFlush, oversleeps bool
 
 	staysOnHighestLeaderEpoch, trustsAnyLeaderEpoch bool
 
@@ -102,7 +102,7 @@ func releaseOf(v configdef.Release) *release {
 
 	r.flushIgnoresSplits = v < 402 // KAFKA-9312: flush returns when a batch is split, before its parts are sent
 	r.neverEndsFlush = v < 208     // once a commit or an abort has had to flush, no batch lingers again
-	r.sleepsAfterFailure = true    // a commit learns of an expired batch only when the sender next wakes
+	r.oversleeps = true            // a commit or a close that waits for no response ends only when the sender's poll times out
 
 	r.staysOnHighestLeaderEpoch = true // also if that came from a topic that has since been deleted
 	r.trustsAnyLeaderEpoch = v < 204   // KAFKA-9212: it has no topic ids, so it ignores a topic that is created again

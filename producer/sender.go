@@ -96,6 +96,7 @@ func (s *sender) runOnce() {
 	s.phase, s.runs, s.lastRun, s.requestsSent = beforePoll, s.runs+1, s.now, 0
 	timeout := &s.selector.timeout
 	*timeout = pollTimeout{until: timing.Never, overdue: timing.Never, interval: s.cfg.RequestTimeout}
+	wasCompleting := s.transactions.isCompleting()
 	busy, sleep := s.coordinator.maybeSendRequest()
 	if sleep > 0 {
 		s.phase = sleeping
@@ -106,9 +107,10 @@ func (s *sender) runOnce() {
 	}
 	_, due := s.transactions.dueRequest(s.accumulator.incomplete.size > 0)
 	canFailRequest := due && s.transactions.state == abortableError && s.coordinator.step == noRequest
+	canStop := s.closing && wasCompleting && !s.transactions.isCompleting()
 	switch {
-	case s.accumulator.finished.Len() == 0 && !canFailRequest:
-	case s.release.sleepsAfterFailure:
+	case s.accumulator.finished.Len() == 0 && !canFailRequest && !canStop:
+	case s.release.oversleeps:
 		timeout.noticeAfter(s.after(time.Microsecond)) // when the poll next returns, for whatever reason
 	default:
 		s.selector.wakeup()

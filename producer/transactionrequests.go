@@ -81,7 +81,6 @@ func (t *transactionManager) nextRequest(hasIncompleteBatches bool) (requestKind
 	case kind == endTxn && !t.started:
 		t.wanted.remove(kind)
 		t.completeTransaction()
-		t.selector.wakeup() // a close may be waiting for this
 		return t.nextRequest(hasIncompleteBatches)
 	default:
 		return kind, true

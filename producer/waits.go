@@ -64,6 +64,8 @@ func (s *sender) wait() producerview.Wait {
 	switch {
 	case distant && s.client.inFlight+s.client.connecting > 0:
 		return producerview.Wait{Reason: event.SenderAwaitsNetwork, Since: timeout.since}
+	case distant && s.accumulator.incomplete.size == 0 && s.closing:
+		return timedWait(event.SenderOversleeps, timeout.since, timeout.end())
 	case distant && s.accumulator.incomplete.size == 0:
 		return producerview.Wait{Reason: event.SenderIdle, Since: timeout.since}
 	case timeout.reason == 0:

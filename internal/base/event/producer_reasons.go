@@ -78,6 +78,7 @@ const (
 	SenderAwaitsExpiry
 	SenderAwaitsRefresh
 	SenderBacksOff
+	SenderOversleeps
 	SenderStopped
 
 	// Why a batch failed.
@@ -192,6 +193,7 @@ var producerReasons = []reasonInfo{
 	SenderAwaitsExpiry:  {"next_expiry", "a batch reaches delivery.timeout.ms"},
 	SenderAwaitsRefresh: {"next_refresh", "a metadata refresh falls due"},
 	SenderBacksOff:      {"coordinator_backoff", "the sender sleeps before asking the coordinator again"},
+	SenderOversleeps:    {"sender_oversleeps", "nothing is left to do, but the sender sees that only when its poll ends, after request.timeout.ms"},
 	SenderStopped:       {"sender_stopped", "the sender has stopped"},
 
 	FailedExpired:       {"expired", "delivery.timeout.ms is over"},

@@ -70,7 +70,7 @@ func (p *passes) Draw(c canvas.Canvas, focused bool) {
 var timerEnds = map[event.Reason]lang.Text{
 	event.HeldLinger: "linger.ms is over", event.HeldBackoff: "a backoff is over", event.SenderBacksOff: "a backoff is over",
 	event.NodeBackoff: "it may reconnect", event.NodeThrottled: "a throttle is over",
-	event.SenderAwaitsExpiry: "a batch expires", event.SenderAwaitsRefresh: "a refresh is due",
+	event.SenderAwaitsExpiry: "a batch expires", event.SenderAwaitsRefresh: "a refresh is due", event.SenderOversleeps: "its poll times out",
 }
 
 // wakesFor ends that sentence for any sleep.
