@@ -70,7 +70,8 @@ const combination = "each fact occurs on some seed, but on none all together"
 // verdict says whether a real outcome is among the simulator's.
 type verdict struct {
 	differences []difference
-	nudged      bool // it is only if the simulator is as unpunctual as the rig
+	times       []difference // in milliseconds; they are no part of the outcome
+	nudged      bool         // it is only if the simulator is as unpunctual as the rig
 }
 
 // seeds is how many are tried as the scenario stands, and how many again with nudged times.
@@ -80,7 +81,7 @@ const seeds = 100
 func compare(s sim.Scenario, result *sim.Result) (v verdict) {
 	const patience = 5 * time.Second
 	actual, begun := outcomeOf(s, result), time.Now()
-	var simulated []outcome
+	var simulated, times []outcome
 	for seed := int64(0); seed < 2*seeds; seed++ {
 		if seed < seeds && seed >= 10 && time.Since(begun) > patience {
 			seed = seeds
@@ -91,17 +92,29 @@ func compare(s sim.Scenario, result *sim.Result) (v verdict) {
 		}
 		tried.Seed = s.Seed + seed
 		if r, _ := simulate(tried); r != nil {
-			simulated = append(simulated, outcomeOf(s, r))
-			v = verdict{differences(actual, simulated), seed >= seeds}
+			simulated, times = append(simulated, outcomeOf(s, r)), append(times, timesOf(r))
+			v.nudged = v.nudged || seed >= seeds && v.differences != nil
+			v.differences, v.times = differences(actual, simulated), slices.DeleteFunc(outside(timesOf(result), times), difference.slight)
 		}
-		if v.differences == nil || seed >= seeds+10 && time.Since(begun) > 2*patience {
+		if v.differences == nil && len(v.times) == 0 || seed >= seeds+10 && time.Since(begun) > 2*patience {
 			break
 		}
 	}
 	return v
 }
 
-func differences(actual outcome, simulated []outcome) (all []difference) {
+// timesOf gives the times that show a wait which is missing or too long.
+func timesOf(r *sim.Result) outcome {
+	return outcome{"duration_ms": int64(r.DurationMs), "max_block_ms": int64(r.MaxBlockMs), "send_latency_ms.max": int64(r.SendLatencyMs.Max)}
+}
+
+// slight is a time within a tenth, or within 60 ms, of those of the seeds.
+func (d difference) slight() bool {
+	return d.real >= min(d.least*9/10, d.least-60) && d.real <= max(d.most*11/10, d.most+60)
+}
+
+// outside lists the counts that lie beyond those of all seeds.
+func outside(actual outcome, simulated []outcome) (all []difference) {
 	facts := maps.Clone(actual)
 	maps.Copy(facts, simulated[0])
 	for _, fact := range slices.Sorted(maps.Keys(facts)) {
@@ -113,6 +126,11 @@ func differences(actual outcome, simulated []outcome) (all []difference) {
 			all = append(all, d)
 		}
 	}
+	return all
+}
+
+func differences(actual outcome, simulated []outcome) []difference {
+	all := outside(actual, simulated)
 	sameFacts := func(o outcome) bool { return maps.EqualFunc(o, actual, func(int64, int64) bool { return true }) }
 	if all == nil && !slices.ContainsFunc(simulated, sameFacts) {
 		all = []difference{{fact: combination}}

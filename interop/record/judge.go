@@ -27,6 +27,7 @@ var errDiffers = errors.New("an outcome is not among the simulator's")
 const (
 	same        = "same"
 	sameNudged  = "same with nudged times"
+	otherTimes  = "same, but at other times"
 	differsOnce = "differs in some runs"
 	differs     = "differs"
 	failed      = "not played"
@@ -91,7 +92,7 @@ func (rec *recorder) judgeAll(o options, all []sim.Scenario) (err error) {
 		})
 	}
 	judging.Wait()
-	for _, finding := range []string{same, sameNudged, differsOnce, differs, failed} {
+	for _, finding := range []string{same, sameNudged, otherTimes, differsOnce, differs, failed} {
 		if tally[finding] > 0 && len(trials) > 1 {
 			log.Printf("%5d %s", tally[finding], finding)
 		}
@@ -128,6 +129,8 @@ func (t *trial) finding() string {
 		return differs
 	case apart > 0:
 		return differsOnce
+	case !slices.ContainsFunc(t.verdicts, func(v verdict) bool { return len(v.times) == 0 }):
+		return otherTimes
 	case slices.ContainsFunc(t.verdicts, func(v verdict) bool { return v.nudged }):
 		return sameNudged
 	}
@@ -140,7 +143,7 @@ func (rec *recorder) judge(o options, t *trial) (finding string, err error) {
 		count = 3
 	}
 	err = rec.playRuns(t, cmp.Or(o.runs, count))
-	if err == nil && o.runs == 0 && o.save == "" && t.finding() == differs { // the rig may have had a bad moment
+	if err == nil && o.runs == 0 && o.save == "" && (t.finding() == differs || t.finding() == otherTimes) { // the rig may have had a bad moment
 		err = rec.playRuns(t, 2)
 	}
 	if err == nil && o.save != "" {
@@ -201,7 +204,7 @@ func (t *trial) print(o options, finding string) error {
 		t.table(say)
 	}
 	for i, v := range t.verdicts {
-		for _, d := range v.differences {
+		for _, d := range slices.Concat(v.differences, v.times) {
 			say("  run %d differs: %s", i+1, d)
 		}
 		for _, skipped := range t.runs[i].Skipped {
