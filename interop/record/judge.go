@@ -69,6 +69,7 @@ func (rec *recorder) judgeAll(o options, all []sim.Scenario) (err error) {
 	var (
 		mu      sync.Mutex
 		tally   = map[string]int{}
+		judged  int
 		judging sync.WaitGroup
 	)
 	begun := make(chan struct{}, cap(rec.slots)) // so that a second try does not wait behind all first ones
@@ -89,6 +90,10 @@ func (rec *recorder) judgeAll(o options, all []sim.Scenario) (err error) {
 				log.Print(err)
 			}
 			t.runs = nil
+			judged++
+			if o.random > 0 && judged%25 == 0 {
+				log.Printf("%d of %d are judged", judged, len(trials))
+			}
 		})
 	}
 	judging.Wait()
