@@ -11,6 +11,7 @@ import (
 
 // Broker is one broker: a process that comes and goes, and a disk that stays.
 type Broker struct {
+	_       [0]*internalWrite // so that a checkpoint knows the type
 	cluster *Cluster
 	config  *brokerconfig.Config
 	host    Host

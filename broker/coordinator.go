@@ -13,6 +13,7 @@ import (
 // coordinator is Kafka's TransactionCoordinator for one partition of the state log, in one leader
 // epoch. A transaction changes state only once the record that says so is replicated.
 type coordinator struct {
+	_            [0]*retry // so that a checkpoint knows the type
 	broker       *Broker
 	replica      *replica
 	epoch        int32
@@ -85,7 +86,7 @@ func (co *coordinator) write(t *transaction, next transactionRecord, done func(w
 	t.pending, next.updatedAt = true, co.broker.cluster.now()
 	batch := co.broker.cluster.stateLog.batch(t.id, &next)
 	r.append(&batch, nil)
-	r.awaitInternal(next.timeout, func(code wire.ErrorCode) {
+	r.awaitInternal(next.timeout, author{coordinator: co}, func(code wire.ErrorCode) {
 		t.pending = false
 		if code = coordinatorError(code, co.unloaded); code != wire.NoError {
 			done(code)
@@ -257,11 +258,19 @@ func bySerial(a, b *partition) int { return a.serial - b.serial }
 // coordinatorBackoff is the wait before a coordinator tries a marker or a record again.
 const coordinatorBackoff = 100 * time.Millisecond
 
+// retry is work that a coordinator will try again.
+type retry struct {
+	coordinator *coordinator
+	do          func() `checkpoint:"shallow"` // it changes only what the coordinator reaches
+}
+
 func (co *coordinator) later(do func()) {
-	co.broker.host.NewTimer(func() {
-		if !co.unloaded {
-			do()
-			co.broker.answerWoken()
-		}
-	}).Reset(co.broker.cluster.now() + coordinatorBackoff)
+	co.broker.host.NewTimer((&retry{co, do}).fire).Reset(co.broker.cluster.now() + coordinatorBackoff)
+}
+
+func (r *retry) fire() {
+	if co := r.coordinator; !co.unloaded {
+		r.do()
+		co.broker.answerWoken()
+	}
 }

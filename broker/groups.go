@@ -135,7 +135,7 @@ func (co *groupCoordinator) whenReplicated(done func(wire.ErrorCode)) {
 		done(wire.NoError)
 		return
 	}
-	r.awaitInternal(r.broker.config.Groups.CommitTimeout, func(code wire.ErrorCode) { done(coordinatorError(code, co.unloaded)) })
+	r.awaitInternal(r.broker.config.Groups.CommitTimeout, author{}, func(code wire.ErrorCode) { done(coordinatorError(code, co.unloaded)) })
 }
 
 func (co *groupCoordinator) NewUUID() string    { return co.replica.broker.cluster.ids.newUUID() }

@@ -248,21 +248,32 @@ func (l *leadership) release(by int32) {
 
 // internalWrite is an acks=all write that the broker makes itself: a marker or a transaction's state.
 type internalWrite struct {
+	replica *replica
 	timeout alarm
-	done    func(wire.ErrorCode)
+	// A checkpoint cannot see into done. So done may change only what the broker reaches, and the author.
+	done   func(wire.ErrorCode) `checkpoint:"shallow"`
+	author author
+}
+
+// author is who makes an internal write, and may be gone before it ends. At most one field is set.
+type author struct {
+	coordinator *coordinator
+	markers     *markerRequest
 }
 
 // awaitInternal calls done when all that the log holds now is replicated, or cannot be.
-func (r *replica) awaitInternal(timeout time.Duration, done func(wire.ErrorCode)) {
-	w := &internalWrite{done: done}
-	w.timeout = r.broker.newAlarm(func() {
-		r.withdraw(w)
-		done(wire.RequestTimedOut)
-		r.broker.answerWoken()
-	})
+func (r *replica) awaitInternal(timeout time.Duration, by author, done func(wire.ErrorCode)) {
+	w := &internalWrite{replica: r, done: done, author: by}
+	w.timeout = r.broker.newAlarm(w.timeOut)
 	w.timeout.after(timeout)
 	r.await(r.log.end, w)
 	r.advanceHighWatermark(0)
+}
+
+func (w *internalWrite) timeOut() {
+	w.replica.withdraw(w)
+	w.done(wire.RequestTimedOut)
+	w.replica.broker.answerWoken()
 }
 
 func (w *internalWrite) complete(code wire.ErrorCode, _ int32) {

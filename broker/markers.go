@@ -141,7 +141,7 @@ func (b *Broker) writeMarkers(m *markerRequest) {
 		if code := r.appendMarker(m.marker, m.v2); code != wire.NoError {
 			complete(code)
 		} else {
-			r.awaitInternal(b.config.RequestTimeout, complete)
+			r.awaitInternal(b.config.RequestTimeout, author{markers: m}, complete)
 		}
 	}
 	b.answerWoken()

@@ -18,7 +18,8 @@ type verification struct {
 	epoch           int16
 	partitions      []*partition
 	add             bool
-	done            func(codes []wire.ErrorCode) // one for each partition
+	// done gets a code for each partition. It changes only what the leader reaches.
+	done func(codes []wire.ErrorCode) `checkpoint:"shallow"`
 
 	leader      *Broker
 	coordinator int32
@@ -29,7 +30,7 @@ type verification struct {
 // verify sends a verification. It calls done once, perhaps at once, unless the process ends first.
 func (b *Broker) verify(v *verification) {
 	v.leader, v.coordinator = b, b.coordinatorOf(v.transactionalID)
-	v.timeout = b.newAlarm(func() { v.fail(wire.NetworkException) })
+	v.timeout = b.newAlarm(v.timeOut)
 	if v.coordinator == noLeader {
 		v.fail(wire.CoordinatorNotAvailable)
 		return
@@ -61,6 +62,8 @@ func (v *verification) deliver(c *Cluster, from, to int32) {
 func (v *verification) all(code wire.ErrorCode) []wire.ErrorCode {
 	return slices.Repeat([]wire.ErrorCode{code}, len(v.partitions))
 }
+
+func (v *verification) timeOut() { v.fail(wire.NetworkException) }
 
 func (v *verification) fail(code wire.ErrorCode) { v.finish(v.all(code)) }
 

@@ -25,8 +25,7 @@ func (c *stepCallback) onCompletion(m producer.RecordMetadata, err error) {
 func (s *sending) chooseCallback() {
 	s.callback = nil
 	if s.step.Callback != nil || s.step.OnError != nil {
-		s.withSteps = &stepCallback{s.thread.app, s.step}
-		s.callback = s.withSteps.onCompletion
+		s.callback = (&stepCallback{s.thread.app, s.step}).onCompletion
 	}
 }
 

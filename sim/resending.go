@@ -17,13 +17,12 @@ import (
 // resending is the part of a send step that sends records again. Such a step lasts until each of
 // its records is acked or given up.
 type resending struct {
+	_ [0]*attempt // so that a checkpoint knows the type
 	// The records that wait for their next send(), by how often their pause has doubled. So each queue is in order of time.
 	pausing  []fifo.Queue[*kept]
 	resendAt time.Duration // of the first of them, or Never
 	current  *kept
 	open     int
-
-	latestAttempt *attempt // through which a checkpoint knows the type
 }
 
 // kept is a record that the application holds on to, so as to send it again.
@@ -45,8 +44,7 @@ func (s *sending) keep(number int64) *kept {
 func (s *sending) sendKept(k *kept, call audit.Call) bool {
 	s.current, k.waiting = k, true
 	k.attempts++
-	s.latestAttempt = &attempt{s, s.step, k, call}
-	return s.send(&k.record, call, s.latestAttempt.onCompletion)
+	return s.send(&k.record, call, (&attempt{s, s.step, k, call}).onCompletion)
 }
 
 // attempt is one send() of a kept record. Its callback may come after the step has ended.

@@ -15,6 +15,7 @@ import (
 
 // sending is a send step in progress.
 type sending struct {
+	_        [0]*stepCallback // so that a checkpoint knows the type
 	thread   *thread
 	world    *World
 	step     *Step
@@ -26,8 +27,7 @@ type sending struct {
 	dropped  []Shortfall // the backlogs that set_rate has ended
 	call     audit.Call  // the latest
 
-	callback  producer.Callback
-	withSteps *stepCallback
+	callback producer.Callback
 	resending
 	composer
 }

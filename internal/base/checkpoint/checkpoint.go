@@ -7,7 +7,8 @@
 //   - A struct field with the tag `checkpoint:"shallow"` is saved, but not what it points to. That is
 //     for what never changes, only grows at its end, or is reached on another path too.
 //   - Reflection cannot see what a function literal has captured. A checkpoint is therefore refused
-//     while one is in use, unless its field has that tag. A method's receiver is followed.
+//     while one is in use, unless its field has that tag. A method's receiver is followed, if some
+//     field leads to its type; `_ [0]*T` is enough.
 package checkpoint
 
 import (
@@ -25,8 +26,11 @@ type Checkpoint struct {
 	maps   []savedMap
 }
 
-// savedArray is a variable or the items of a slice. Both values are slices.
-type savedArray struct{ live, saved reflect.Value }
+// savedArray is a variable or the items of a slice.
+type savedArray struct {
+	place
+	saved unsafe.Pointer
+}
 
 type savedMap struct{ live, keys, values reflect.Value }
 
@@ -36,9 +40,10 @@ type Finisher interface{ Final() bool }
 // Take saves what the roots, which are pointers, reach. It fails if that holds a function literal, or
 // more than mostBytes.
 func Take(mostBytes int, roots ...any) (*Checkpoint, error) {
-	w := walker{mostBytes: mostBytes, seen: map[place]bool{}, links: map[reflect.Type][]link{}, types: map[string]reflect.Type{}}
+	w := walker{mostBytes: mostBytes, seen: map[place]struct{}{}, layouts: map[reflect.Type]*layout{}, types: map[string]reflect.Type{}}
 	for _, root := range roots {
-		w.value(reflect.ValueOf(root))
+		v := reflect.ValueOf(root)
+		w.array(place{v.UnsafePointer(), w.layoutOf(v.Type().Elem()), 1})
 	}
 	w.followMethods()
 	if w.err != nil {
@@ -51,8 +56,8 @@ func Take(mostBytes int, roots ...any) (*Checkpoint, error) {
 // to are shared with other runs.
 func (c *Checkpoint) Restore() {
 	for _, a := range c.arrays {
-		if !bytes.Equal(bytesOf(a.live), bytesOf(a.saved)) {
-			reflect.Copy(a.live, a.saved)
+		if saved := (place{a.saved, a.of, a.count}); !bytes.Equal(a.bytes(), saved.bytes()) {
+			reflect.Copy(a.slice(), saved.slice())
 		}
 	}
 	for _, m := range c.maps {

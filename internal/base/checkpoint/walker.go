@@ -16,8 +16,8 @@ type walker struct {
 	mostBytes int
 	err       error
 
-	seen    map[place]bool
-	links   map[reflect.Type][]link
+	seen    map[place]struct{}
+	layouts map[reflect.Type]*layout
 	types   map[string]reflect.Type // the structs met so far, by their full names
 	methods []method
 }
@@ -25,14 +25,40 @@ type walker struct {
 // place is so many values in a row.
 type place struct {
 	at    unsafe.Pointer
-	of    reflect.Type
+	of    *layout
 	count int
+}
+
+func (p place) bytes() []byte        { return unsafe.Slice((*byte)(p.at), uintptr(p.count)*p.of.size) }
+func (p place) slice() reflect.Value { return reflect.SliceAt(p.of.Type, p.at, p.count) }
+
+// clone returns a copy, in memory of the same type so that the collector sees its pointers.
+func (p place) clone() unsafe.Pointer {
+	if p.count == 1 {
+		saved := reflect.New(p.of.Type)
+		saved.Elem().Set(reflect.NewAt(p.of.Type, p.at).Elem())
+		return saved.UnsafePointer()
+	}
+	live := p.slice()
+	saved := reflect.MakeSlice(live.Type(), p.count, p.count)
+	reflect.Copy(saved, live)
+	return saved.UnsafePointer()
+}
+
+// layout is what the walk needs of a type. Reflection is too slow to ask for each value.
+type layout struct {
+	reflect.Type
+	size     uintptr
+	finishes bool
+	links    []link
 }
 
 // link is a part of a value that points to other memory.
 type link struct {
 	offset uintptr
 	of     reflect.Type
+	kind   reflect.Kind
+	target *layout // of a pointer or a slice, once it has been followed
 }
 
 // method is a method value, such as timer.fire.
@@ -48,10 +74,13 @@ var ErrTooLarge = errors.New("checkpoint: too much to save")
 const bookkeeping = 100
 
 func (w *walker) admit(p place, size uintptr) bool {
-	if p.at == nil || w.err != nil || w.seen[p] {
+	known := len(w.seen)
+	if w.err == nil {
+		w.seen[p] = struct{}{}
+	}
+	if len(w.seen) == known {
 		return false
 	}
-	w.seen[p] = true
 	w.Bytes += int(size) + bookkeeping
 	if w.Bytes > w.mostBytes {
 		w.err = ErrTooLarge
@@ -60,18 +89,15 @@ func (w *walker) admit(p place, size uintptr) bool {
 }
 
 func (w *walker) array(p place) {
-	if size := uintptr(p.count) * p.of.Size(); size > 0 && w.admit(p, size) {
-		live := reflect.SliceAt(p.of, p.at, p.count)
-		saved := reflect.MakeSlice(live.Type(), p.count, p.count)
-		reflect.Copy(saved, live)
-		w.arrays = append(w.arrays, savedArray{live, saved})
-		w.items(live)
+	if size := uintptr(p.count) * p.of.size; p.at != nil && size > 0 && w.admit(p, size) {
+		w.arrays = append(w.arrays, savedArray{p, p.clone()})
+		w.items(p)
 	}
 }
 
 func (w *walker) table(m reflect.Value) {
 	t, n := m.Type(), m.Len()
-	if !w.admit(place{at: m.UnsafePointer(), of: t}, uintptr(n)*(t.Key().Size()+t.Elem().Size())) {
+	if !w.admit(place{at: m.UnsafePointer(), of: w.layoutOf(t)}, uintptr(n)*(t.Key().Size()+t.Elem().Size())) {
 		return
 	}
 	live := reflect.New(t).Elem() // m itself may be a variable that later holds another map
@@ -82,61 +108,64 @@ func (w *walker) table(m reflect.Value) {
 		saved.values.Index(i).SetIterValue(entries)
 	}
 	w.maps = append(w.maps, saved)
-	w.items(saved.keys)
-	w.items(saved.values)
+	w.items(place{saved.keys.UnsafePointer(), w.layoutOf(t.Key()), n})
+	w.items(place{saved.values.UnsafePointer(), w.layoutOf(t.Elem()), n})
 }
 
-// items follows the links of each item of a slice.
-func (w *walker) items(slice reflect.Value) {
-	t := slice.Type().Elem()
-	links, finishes := w.linksOf(t), reflect.PointerTo(t).Implements(reflect.TypeFor[Finisher]())
-	for i := 0; i < slice.Len() && len(links) > 0; i++ {
-		item := unsafe.Add(slice.UnsafePointer(), uintptr(i)*t.Size())
-		if finishes && reflect.NewAt(t, item).Interface().(Finisher).Final() {
+// items follows the links of each value in a row.
+func (w *walker) items(p place) {
+	links := p.of.links
+	for i := 0; i < p.count && len(links) > 0; i++ {
+		item := unsafe.Add(p.at, uintptr(i)*p.of.size)
+		if p.of.finishes && reflect.NewAt(p.of.Type, item).Interface().(Finisher).Final() {
 			continue
 		}
-		for _, l := range links {
+		for j := range links {
 			// The first word of every kind of link is zero if it is nil.
-			if at := unsafe.Add(item, l.offset); *(*unsafe.Pointer)(at) != nil {
-				w.value(reflect.NewAt(l.of, at).Elem())
+			if at := unsafe.Add(item, links[j].offset); *(*unsafe.Pointer)(at) != nil {
+				w.follow(&links[j], at)
 			}
 		}
 	}
 }
 
-func (w *walker) value(v reflect.Value) {
-	switch v.Kind() {
+func (w *walker) follow(l *link, at unsafe.Pointer) {
+	if l.target == nil && (l.kind == reflect.Pointer || l.kind == reflect.Slice) {
+		l.target = w.layoutOf(l.of.Elem())
+	}
+	switch first := *(*unsafe.Pointer)(at); l.kind {
 	case reflect.Pointer:
-		w.array(place{v.UnsafePointer(), v.Type().Elem(), 1})
+		w.array(place{first, l.target, 1})
 	case reflect.Slice:
-		p := place{v.UnsafePointer(), v.Type().Elem(), v.Len()}
-		if len(w.linksOf(p.of)) > 0 { // the spare room may hold buffers that wait to be used again
-			p.count = v.Cap()
+		header := (*[]struct{})(at)
+		p := place{first, l.target, len(*header)}
+		if len(p.of.links) > 0 { // the spare room may hold buffers that wait to be used again
+			p.count = cap(*header)
 		}
 		w.array(p)
 	case reflect.Map:
-		w.table(v)
+		w.table(reflect.NewAt(l.of, at).Elem())
 	case reflect.Interface:
-		held := reflect.MakeSlice(reflect.SliceOf(v.Elem().Type()), 1, 1)
-		held.Index(0).Set(v.Elem())
-		w.items(held)
+		v := reflect.NewAt(l.of, at).Elem().Elem()
+		held := reflect.New(v.Type())
+		held.Elem().Set(v)
+		w.items(place{held.UnsafePointer(), w.layoutOf(v.Type()), 1})
 	case reflect.Func:
 		// A func points to its code's address, and what it has captured follows that.
-		closure := *(*unsafe.Pointer)(v.Addr().UnsafePointer())
-		w.methods = append(w.methods, method{v.Pointer(), closure})
+		w.methods = append(w.methods, method{reflect.NewAt(l.of, at).Elem().Pointer(), first})
 	default:
-		w.err = fmt.Errorf("checkpoint: cannot save a %v", v.Type())
+		w.err = fmt.Errorf("checkpoint: cannot save a %v", l.of)
 	}
 }
 
-func (w *walker) linksOf(t reflect.Type) []link {
-	links, known := w.links[t]
-	if !known {
+func (w *walker) layoutOf(t reflect.Type) *layout {
+	l := w.layouts[t]
+	if l == nil {
 		w.learn(t)
-		links = w.appendLinks(nil, t, 0)
-		w.links[t] = links
+		l = &layout{t, t.Size(), reflect.PointerTo(t).Implements(reflect.TypeFor[Finisher]()), w.appendLinks(nil, t, 0)}
+		w.layouts[t] = l
 	}
-	return links
+	return l
 }
 
 func (w *walker) appendLinks(links []link, t reflect.Type, offset uintptr) []link {
@@ -148,11 +177,11 @@ func (w *walker) appendLinks(links []link, t reflect.Type, offset uintptr) []lin
 			}
 		}
 	case reflect.Array:
-		for i := 0; i < t.Len() && len(w.linksOf(t.Elem())) > 0; i++ {
+		for i := 0; i < t.Len() && len(w.layoutOf(t.Elem()).links) > 0; i++ {
 			links = w.appendLinks(links, t.Elem(), offset+uintptr(i)*t.Elem().Size())
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		links = append(links, link{offset, t})
+		links = append(links, link{offset: offset, of: t, kind: t.Kind()})
 	}
 	return links
 }
@@ -189,7 +218,7 @@ func (w *walker) followMethods() {
 			receivers[m.code] = t
 		}
 		if t != nil {
-			w.array(place{(*[2]unsafe.Pointer)(m.closure)[1], t, 1})
+			w.array(place{(*[2]unsafe.Pointer)(m.closure)[1], w.layoutOf(t), 1})
 		}
 	}
 }
