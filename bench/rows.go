@@ -22,13 +22,13 @@ func tables() []table {
 	return []table{{
 		header: []string{"work", "ours", "peer", "limit", "ratio"},
 		rows: []row{
-			versusPeer("app", "an application, on 12 partitions", application),
-			versusPeer("app-wide", "an application, on 120 partitions", with(application, func(w *work) { w.partitions = 120 })),
-			versusPeer("paced", "paced: 1,000 a second, one record a request", paced),
-			versusPeer("flat", "flat out: 5 million records of 100 B", flatOut),
-			versusPeer("keys", "flat out, with keys from 100,000", keyed),
-			versusPeer("partitions", "flat out, on 1,000 partitions", with(flatOut, func(w *work) { w.partitions = 1000 })),
-			versusPeer("keys-partitions", "flat out, with both", with(keyed, func(w *work) { w.partitions = 1000 })),
+			versusPeer("app", "an application, on 12 partitions", application, 5),
+			versusPeer("app-wide", "an application, on 120 partitions", with(application, func(w *work) { w.partitions = 120 }), 5),
+			versusPeer("paced", "paced: 1,000 a second, one record a request", paced, 15),
+			versusPeer("flat", "flat out: 5 million records of 100 B", flatOut, 2),
+			versusPeer("keys", "flat out, with keys from 100,000", keyed, 2),
+			versusPeer("partitions", "flat out, on 1,000 partitions", with(flatOut, func(w *work) { w.partitions = 1000 }), 2),
+			versusPeer("keys-partitions", "flat out, with both", with(keyed, func(w *work) { w.partitions = 1000 }), 2),
 			compressed("lz4"),
 			compressed("zstd"),
 			{"library", "the library over TCP, against kfake", map[string]job{
@@ -64,19 +64,36 @@ func tables() []table {
 
 // versusPeer sets the simulator against the peer in whichever of its two settings is faster. Work
 // with a rate would take the peer a real minute on loopback.
-func versusPeer(name, about string, w work) row {
+func versusPeer(name, about string, w work, goal float64) row {
 	jobs := map[string]job{"ours": w.simulate(1), "peer": w.peerUnderSynctest, "limit": w.bytesAlone}
 	if w.rate == 0 {
 		jobs["loopback"] = w.peerOnLoopback
 	}
-	return row{name, about, jobs, w.cells}
+	return row{name, about, jobs, func(costs map[string]cost) []string {
+		cells := w.cells(costs)
+		cells[len(cells)-1] += verdict(fmt.Sprintf("%g× as fast", goal), ratio(peerCost(costs).Wall, costs["ours"].Wall) >= goal)
+		return cells
+	}}
 }
 
-func (w work) cells(costs map[string]cost) []string {
-	ours, peer := costs["ours"], costs["peer"]
+// verdict follows a figure that has a goal.
+func verdict(goal string, met bool) string {
+	if met {
+		return " (goal " + goal + ": met)"
+	}
+	return " (goal " + goal + ": **missed**)"
+}
+
+func peerCost(costs map[string]cost) cost {
+	peer := costs["peer"]
 	if other, ok := costs["loopback"]; ok {
 		peer.Wall, peer.CPU = min(peer.Wall, other.Wall), min(peer.CPU, other.CPU)
 	}
+	return peer
+}
+
+func (w work) cells(costs map[string]cost) []string {
+	ours, peer := costs["ours"], peerCost(costs)
 	limit := ""
 	if c, ok := costs["limit"]; ok {
 		limit = w.perRecord(c)
@@ -94,9 +111,11 @@ func compressed(codec string) row {
 func scaled(name, about string, small work, grow func(*work)) row {
 	return row{name, about, map[string]job{"small": small.simulate(1), "large": with(small, grow).simulate(1)}, func(costs map[string]cost) []string {
 		before, after := costs["small"], costs["large"]
+		cpu, bytes := ratio(after.CPU, before.CPU), ratio(after.Figures["wire"], before.Figures["wire"])
+		goal := max(12, bytes) // the real protocol may grow faster than the load
 		return []string{
-			text.Duration(before.CPU), text.Duration(after.CPU), fmt.Sprintf("%.1f", ratio(after.CPU, before.CPU)),
-			fmt.Sprintf("%.1f", ratio(after.Figures["wire"], before.Figures["wire"])), text.Bytes(after.Memory),
+			text.Duration(before.CPU), text.Duration(after.CPU), fmt.Sprintf("%.1f", cpu) + verdict(fmt.Sprintf("%.0f", goal), cpu <= goal),
+			fmt.Sprintf("%.1f", bytes), text.Bytes(after.Memory),
 		}
 	}}
 }

@@ -23,7 +23,8 @@ func waitsTable() table {
 			{"wait-check", "`check --rate 20000 --size 1000` on 16 workers", checks, func(costs map[string]cost) []string {
 				p, h := costs["plain"], costs["heavy"]
 				return []string{
-					text.Duration(h.CPU) + " of CPU, " + text.Bytes(h.Memory), "the default `check`: " + text.Duration(p.CPU), fmt.Sprintf("%.1f", ratio(h.CPU, p.CPU)),
+					text.Duration(h.CPU) + " of CPU, " + text.Bytes(h.Memory), "the default `check`: " + text.Duration(p.CPU),
+					fmt.Sprintf("%.1f", ratio(h.CPU, p.CPU)) + verdict("15, in 1 GiB", ratio(h.CPU, p.CPU) <= 15 && h.Memory <= 1<<30),
 				}
 			}},
 			{"wait-rewind", "a step back, and a rewind, after ten minutes of `play`", map[string]job{"ours": longPlay}, func(costs map[string]cost) []string {
@@ -31,7 +32,7 @@ func waitsTable() table {
 				play, step, rewind := time.Duration(f["play"]), time.Duration(f["step"]), time.Duration(f["rewind"])
 				return []string{
 					text.Duration(step) + " and " + text.Duration(rewind), "playing it flat out: " + text.Duration(play),
-					fmt.Sprintf("1/%.0f and 1/%.0f", ratio(play, step), ratio(play, rewind)),
+					fmt.Sprintf("1/%.0f and 1/%.0f", ratio(play, step), ratio(play, rewind)) + verdict("1/50", ratio(play, max(step, rewind)) >= 50),
 				}
 			}},
 		},
