@@ -11,6 +11,7 @@ import (
 // sensor is a series of values as Java's metrics see it: totals for ever, and averages, maxima and
 // rates over the last metrics.num.samples windows.
 type sensor struct {
+	end     time.Duration // of the current sample
 	current sample
 	earlier []sample // oldest first
 	retired sample   // all before the current one, for the totals
@@ -24,7 +25,7 @@ type sample struct {
 
 func (s *sensor) record(m *metrics, now time.Duration, value float64) {
 	c := &s.current
-	if c.count == 0 || now-c.start >= m.window {
+	if now >= s.end {
 		s.roll(m, now, value)
 	}
 	c.last = now
@@ -44,7 +45,7 @@ func (s *sensor) roll(m *metrics, now time.Duration, first float64) {
 			s.earlier = slices.Delete(s.earlier, 0, 1)
 		}
 	}
-	s.current = sample{start: now, max: first}
+	s.current, s.end = sample{start: now, max: first}, timing.Add(now, m.window)
 }
 
 func (s *sensor) total() float64 { return s.retired.sum + s.current.sum }

@@ -18,7 +18,7 @@ type machine struct {
 	random     rand.PCG
 	processing sampler
 	buffers    network.Buffers
-	routes     []*network.Route // by the receiver's id; each made when it is first used
+	links      []*link // by the receiver's id; each made when it is first used
 	conns      []*serverConn
 
 	bootstrap, address *address
@@ -48,7 +48,7 @@ func newMachine(w *World, id int32, buffers network.Buffers) *machine {
 	return &machine{
 		world: w, node: node, buffers: buffers, processing: w.scenario.Cluster.Processing.sampler(),
 		random: clock.Stream(w.scenario.Seed, "processing", node.Name),
-		routes: make([]*network.Route, len(w.machines)),
+		links:  make([]*link, len(w.machines)),
 	}
 }
 
@@ -79,7 +79,7 @@ func (m *machine) Exit() {
 	}
 	for _, other := range m.world.machines {
 		if other != m && !other.down {
-			m.post(other, nil, 0)
+			m.Send(other.node.ID, 0, nil)
 		}
 	}
 }
@@ -108,41 +108,46 @@ func (m *machine) setPaused(paused bool) {
 }
 
 func (m *machine) Send(to int32, size int, message broker.Message) {
-	m.post(m.world.machines[to], message, size)
-}
-
-func (m *machine) post(to *machine, message broker.Message, size int) {
-	route := m.routes[to.node.ID]
-	if route == nil {
-		route = network.NewRoute(m.world.net, &m.node, &to.node, func(l network.Letter, held bool) { to.receive(m, l, held) })
-		m.routes[to.node.ID] = route
+	l := m.links[to]
+	if l == nil {
+		l = &link{from: m, to: m.world.machines[to]}
+		l.route.Init(m.world.net, &m.node, &l.to.node, l)
+		m.links[to] = l
 	}
-	route.Send(network.Letter{Message: message, FromLife: m.life, ToLife: to.life}, size)
+	letter := l.route.Send(size)
+	letter.Message, letter.FromLife, letter.ToLife = message, m.life, l.to.life
 }
 
-func (m *machine) receive(from *machine, l network.Letter, held bool) {
-	message, _ := l.Message.(broker.Message) // nil for a reset
-	senderLives := l.FromLife == from.life
+// link is the way from one machine to another.
+type link struct {
+	from, to *machine
+	route    network.Route
+}
+
+// Deliver makes a link a [network.Mailbox].
+func (l *link) Deliver(letter network.Letter, held bool) {
+	message, _ := letter.Message.(broker.Message) // nil for a reset
+	m, senderLives := l.to, letter.FromLife == l.from.life
 	switch {
-	case m.down || l.ToLife != m.life:
+	case m.down || letter.ToLife != m.life:
 		if message != nil && senderLives {
-			m.post(from, nil, 0)
+			m.Send(l.from.node.ID, 0, nil)
 		}
 	case held && message != nil && !senderLives:
 		// Nobody was left to send it again when the cut healed.
 	case m.paused:
-		m.frozen = append(m.frozen, missed{catchUp: func() { m.open(from, message) }, message: message})
+		m.frozen = append(m.frozen, missed{catchUp: func() { l.open(message) }, message: message})
 	default:
-		m.open(from, message)
+		l.open(message)
 	}
 }
 
-func (m *machine) open(from *machine, message broker.Message) {
-	node := m.world.cluster.Node(m.node.ID)
+func (l *link) open(message broker.Message) {
+	node := l.to.world.cluster.Node(l.to.node.ID)
 	if message == nil {
-		node.PeerReset(from.node.ID)
+		node.PeerReset(l.from.node.ID)
 	} else {
-		node.Receive(from.node.ID, message)
+		node.Receive(l.from.node.ID, message)
 	}
 }
 

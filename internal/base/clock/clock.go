@@ -19,11 +19,14 @@ const ordinary = 1 << 40
 type Timer struct {
 	Fire func()
 	due
-	next *Timer // in the line
-	slot int    // its place in the heap plus one, or inLine; zero while it is not set
+	next, previous *Timer // in the line, which needs only next, or in the wheel
+	slot           int    // its place in the heap plus one, or inLine or inWheel; zero while it is not set
 }
 
-const inLine = -1
+const (
+	inLine  = -1
+	inWheel = -2
+)
 
 // IsSet reports whether the timer is waiting to fire.
 func (t *Timer) IsSet() bool { return t.slot != 0 }
@@ -39,19 +42,23 @@ func (d due) before(o due) bool { return d.at < o.at || (d.at == o.at && d.order
 // Clock holds the time and the timers of one run. The zero value stands at time 0.
 //
 // Most timers are due within a round trip. The first few wait in a sorted line in front of the heap, so
-// that they need not pass the timeouts that fill it.
+// that they need not pass the timeouts that fill it. A run with many timers gets a wheel beside the heap.
 type Clock struct {
 	now      time.Duration
 	horizon  time.Duration // how far Skip may go
 	skips    int           // since the last step
 	inserted uint64
-	line     *Timer // its first; all in the line fire before those in the heap
+	line     *Timer // its first; nil only if no timer is set
 	lineSize int
+	lineEnd  due // the timers in the line fire before this, and the others do not
 	heap     heap
+	wheel    *wheel
 }
 
-// maxLine keeps the line short enough to search.
-const maxLine = 16
+const (
+	maxLine     = 16  // keeps the line short enough to search
+	worthAWheel = 256 // timers in the heap
+)
 
 // Now is the current time.
 func (c *Clock) Now() time.Duration { return c.now }
@@ -63,9 +70,6 @@ func (c *Clock) Time() *time.Duration { return &c.now }
 func (c *Clock) Next() time.Duration {
 	if c.line != nil {
 		return c.line.at
-	}
-	if len(c.heap) > 0 {
-		return c.heap[0].at
 	}
 	return timing.Never
 }
@@ -106,6 +110,11 @@ func (c *Clock) Stop(t *Timer) {
 		}
 		*link, t.next, t.slot = t.next, nil, 0
 		c.lineSize--
+		if c.line == nil {
+			c.refill()
+		}
+	case t.slot == inWheel:
+		c.wheel.remove(t)
 	case t.slot != 0:
 		c.heap.remove(t)
 	}
@@ -120,8 +129,11 @@ func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
 	}
 	d := due{max(at, c.now), order}
 	t.due = d
-	if len(c.heap) > 0 && c.heap[0].before(d) {
-		c.heap.push(t)
+	if c.line == nil {
+		c.lineEnd = due{at: timing.Never}
+	}
+	if !d.before(c.lineEnd) {
+		c.putBehind(t)
 		return
 	}
 	link := &c.line
@@ -135,41 +147,68 @@ func (c *Clock) put(t *Timer, at time.Duration, order uint64) {
 	}
 }
 
-// shortenLine moves the later half of the line to the heap.
+// putBehind takes a timer that is not for the line.
+func (c *Clock) putBehind(t *Timer) {
+	if c.wheel == nil && len(c.heap) >= worthAWheel {
+		c.wheel = new(wheel)
+	}
+	if c.wheel != nil && t.at-c.now < (wheelTicks-1)*Tick {
+		c.wheel.add(t)
+	} else {
+		c.heap.push(t)
+	}
+}
+
+// shortenLine takes the later half out of the line.
 func (c *Clock) shortenLine() {
 	link := &c.line
 	for range maxLine / 2 {
 		link = &(*link).next
 	}
+	c.lineSize, c.lineEnd = maxLine/2, (*link).due
 	for *link != nil {
 		t := *link
 		*link, t.next = t.next, nil
-		c.heap.push(t)
+		c.putBehind(t)
 	}
-	c.lineSize = maxLine / 2
 }
 
 // Step moves to the first timer, which must exist, and fires it.
 func (c *Clock) Step() {
-	if c.line == nil {
-		c.refill()
-	}
 	t := c.line
 	c.line, t.next, t.slot = t.next, nil, 0
 	c.lineSize--
 	c.now, c.skips = t.at, 0
+	if c.line == nil {
+		c.refill()
+	}
 	t.Fire()
 }
 
-// refill moves the first timers from the heap to the empty line. It takes several, so that the line
-// soon reaches up to the timeouts.
+// refill moves the first timers into the empty line. It takes several, so that the line soon reaches up to the timeouts.
 func (c *Clock) refill() {
-	for link := &c.line; c.lineSize < maxLine/2 && len(c.heap) > 0; c.lineSize++ {
-		t := c.heap[0].timer
-		c.heap.remove(t)
+	link, t := &c.line, c.firstBehind()
+	for ; t != nil && c.lineSize < maxLine/2; t = c.firstBehind() {
+		c.Stop(t)
 		*link, t.slot = t, inLine
 		link = &t.next
+		c.lineSize++
 	}
+	c.lineEnd = due{at: timing.Never}
+	if t != nil {
+		c.lineEnd = t.due
+	}
+}
+
+// firstBehind is the first timer that is not in the line, or nil.
+func (c *Clock) firstBehind() (t *Timer) {
+	if c.wheel != nil && c.wheel.size > 0 {
+		t = c.wheel.first(c.now)
+	}
+	if len(c.heap) > 0 && (t == nil || c.heap[0].before(t.due)) {
+		return c.heap[0].timer
+	}
+	return t
 }
 
 // SetHorizon says how far [Clock.Skip] may move the time.

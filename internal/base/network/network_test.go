@@ -211,13 +211,18 @@ func TestAnIdleConnectionIsDroppedSilently(t *testing.T) {
 	}
 }
 
+type numbers []int
+
+func (n *numbers) Deliver(l Letter, _ bool) { *n = append(*n, l.Message.(int)) }
+
 func TestMessagesKeepTheirOrderAndWaitAtACut(t *testing.T) {
 	r := newRig(between{ms, 50 * ms}, 1e10)
-	var got []int
-	route := NewRoute(r.net, &r.a, &r.b, func(m Letter, _ bool) { got = append(got, m.Message.(int)) })
+	var got numbers
+	var route Route
+	route.Init(r.net, &r.a, &r.b, &got)
 	cut := r.net.Cut(Ends{Name: "b1"}, Ends{Name: "app"}, false)
 	for i := range 5 {
-		route.Send(Letter{Message: i}, 100)
+		route.Send(100).Message = i
 	}
 	r.rest()
 	if got != nil {

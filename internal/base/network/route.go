@@ -21,30 +21,31 @@ type envelope struct {
 	held      bool // a cut has delayed it
 }
 
-// Route carries letters from one node to another, in order.
+// Mailbox takes each letter when it arrives, and hears whether a cut has held it.
+type Mailbox interface {
+	Deliver(l Letter, held bool)
+}
+
+// Route carries letters from one node to another, in order. It must not be copied.
 type Route struct {
 	net     *Network
 	path    *path // nil from a node to itself
 	parcels fifo.Queue[envelope]
 	timer   clock.Timer
-	deliver func(m Letter, held bool) `checkpoint:"shallow"`
+	mailbox Mailbox
 }
 
-// NewRoute returns a route that hands each message to deliver when it arrives, and says whether a
-// cut has held it.
-func NewRoute(n *Network, from, to *Node, deliver func(m Letter, held bool)) *Route {
-	r := &Route{net: n, deliver: deliver}
+// Init comes before the first letter.
+func (r *Route) Init(n *Network, from, to *Node, mailbox Mailbox) {
+	r.net, r.mailbox, r.timer.Fire = n, mailbox, r.arrive
 	if from != to {
 		r.path = n.path(from, to)
 	}
-	r.timer.Fire = r.arrive
-	return r
 }
 
-// Send sends a message as if it took size bytes.
-func (r *Route) Send(m Letter, size int) {
-	now := r.net.clock.Now()
-	at := now + clock.Tick
+// Send sends a letter as if it took size bytes, and gives it to the caller to fill in.
+func (r *Route) Send(size int) *Letter {
+	at := r.net.clock.Now() + clock.Tick
 	if r.path != nil {
 		at = r.net.transmit(r.path, size, size <= packetSize)
 	}
@@ -54,7 +55,8 @@ func (r *Route) Send(m Letter, size int) {
 		r.net.clock.Set(&r.timer, at)
 	}
 	p := r.parcels.Add()
-	p.message, p.arrivesAt = m, at
+	p.arrivesAt = at
+	return &p.message
 }
 
 func (r *Route) arrive() {
@@ -68,7 +70,7 @@ func (r *Route) arrive() {
 	if r.parcels.Len() > 0 {
 		r.net.clock.Set(&r.timer, r.parcels.At(0).arrivesAt)
 	}
-	r.deliver(m, held)
+	r.mailbox.Deliver(m, held)
 }
 
 func (r *Route) resume() {

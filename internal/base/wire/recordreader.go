@@ -34,9 +34,9 @@ func (r *Record) Headers() []Header {
 
 // RecordReader walks the records of one batch without allocating.
 type RecordReader struct {
-	body []byte
-	at   int
-	err  error
+	body      []byte
+	at        int
+	malformed bool
 }
 
 // NewRecordReader reads body: what follows a batch's header, uncompressed.
@@ -49,46 +49,67 @@ func (r *RecordReader) Next(rec *Record) bool {
 	if r.at == len(b) {
 		return false
 	}
-	length, at := UvarintAt(b, r.at)
-	end := at + int(length>>1)
+	// Nearly all of a record's varints have one byte or two. A literal may be larger than a function, and still be inlined.
+	varint := func(at int) (uint64, int) {
+		if uint(at) < uint(len(b)) {
+			first, next := uint64(b[at]), at+1
+			if first < 0x80 {
+				return first, next
+			}
+			if uint(next) < uint(len(b)) && b[next] < 0x80 {
+				return first - 0x80 + uint64(b[next])<<7, next + 1
+			}
+		}
+		return UvarintAt(b, at)
+	}
+	length, at := varint(r.at)
 	if at < 0 || length&1 != 0 || length>>1 > uint64(len(b)-at) {
 		return r.fail()
 	}
-	b = b[:end]
-	timestamp, at := UvarintAt(b, at+1) // after the attributes
-	offset, at := UvarintAt(b, at)
-	rec.TimestampDelta, rec.OffsetDelta = Signed(timestamp), int32(Signed(offset))
-	size, at := UvarintAt(b, at)
-	rec.Key, at = bytesAt(b, at, size)
-	size, at = UvarintAt(b, at)
-	rec.Value, at = bytesAt(b, at, size)
-	if at < 0 || offset > math.MaxUint32 {
+	r.at = at + int(length>>1)
+	timestamp, at := varint(at + 1) // after the attributes
+	rec.TimestampDelta = Signed(timestamp)
+	offset, at := varint(at)
+	if offset > math.MaxUint32 {
 		return r.fail()
 	}
-	rec.headers, r.at = b[at:], end
-	return at+1 == end && b[at] == 0 || validHeaders(rec.headers) || r.fail()
+	rec.OffsetDelta = int32(Signed(offset))
+	size, at := varint(at)
+	key, at := bytesAt(b, at, size)
+	size, at = varint(at)
+	value, at := bytesAt(b, at, size)
+	if uint(at) >= uint(r.at) {
+		return r.fail()
+	}
+	rec.Key, rec.Value, rec.headers = key, value, nil
+	if at+1 == r.at && b[at] == 0 {
+		return true
+	}
+	rec.headers = b[at:r.at]
+	count, at := varint(at)
+	for range Signed(count) {
+		size, at = varint(at)
+		if size&1 != 0 || at < 0 { // a header's key is never null
+			return r.fail()
+		}
+		_, at = bytesAt(b, at, size)
+		size, at = varint(at)
+		_, at = bytesAt(b, at, size)
+	}
+	return count&1 == 0 && at == r.at || r.fail()
 }
 
 func (r *RecordReader) fail() bool {
-	r.at, r.err = len(r.body), ErrCorruptRecord
+	r.at, r.malformed = len(r.body), true
 	return false
 }
 
 // Err returns ErrCorruptRecord if reading stopped at a malformed record.
-func (r *RecordReader) Err() error { return r.err }
-
-func validHeaders(b []byte) bool {
-	count, at := UvarintAt(b, 0)
-	for range Signed(count) {
-		keySize, keyAt := UvarintAt(b, at)
-		key, keyEnd := bytesAt(b, keyAt, keySize)
-		if key == nil {
-			return false
-		}
-		size, valueAt := UvarintAt(b, keyEnd)
-		_, at = bytesAt(b, valueAt, size)
+func (r *RecordReader) Err() error {
+	if r.malformed {
+		return ErrCorruptRecord
 	}
-	return count&1 == 0 && at == len(b)
+	return nil
 }
 
 // UvarintAt reads a varint, and returns the position after it or -1. Given -1 it returns -1, so a run
