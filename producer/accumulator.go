@@ -16,7 +16,9 @@ type accumulator struct {
 	selector     *selector
 	pool         *bufferPool
 	transactions *transactionManager
+	closed       bool
 	process      *Process
+	partitioning *partitioning
 	builtIn      builtInPartitioner
 	compressing  func(from, to int)
 
@@ -24,7 +26,6 @@ type accumulator struct {
 	finished   fifo.Queue[*batch] // whose callbacks are due
 	queued     int                // batches in all queues
 	lastID     int64
-	closed     bool
 
 	nodesWithBatches []*node  // and some that no longer have any
 	leaderless       []*topic // with batches that have no leader, and some that no longer are
@@ -46,19 +47,16 @@ type batchQueue struct {
 	readyEntry
 }
 
-type appendResult uint8
-
-const (
-	appended appendResult = iota
-	needsMemory
-	abortedForNewBatch // so that the partitioner can choose again
-)
-
 // append puts a record into its partition's last batch, or into a new one once there is memory.
-func (a *accumulator) append(c *Call) (appendResult, *Error) {
+func (a *accumulator) append(c *Call) *Error {
 	s := &c.send
 	if a.closed {
-		return 0, errClosedDuringSend()
+		return errClosedDuringSend()
+	}
+	if !a.release.checksTransactionAfterAppend {
+		if err := a.transactions.checkSend(a.partitionFor(s)); err != nil {
+			return err
+		}
 	}
 	for {
 		pt := a.partitionFor(s)
@@ -68,20 +66,21 @@ func (a *accumulator) append(c *Call) (appendResult, *Error) {
 			if s.allocation.held > 0 { // another thread has opened this batch meanwhile
 				a.pool.returnUnused(&s.allocation)
 			}
-			a.appendTo(last, c)
-			return appended, nil
+			return a.appendTo(last, c)
 		case last != nil && !last.closedForAppends:
 			a.closeForAppends(last) // which may let the built-in partitioner switch
-		case s.abortOnNewBatch:
-			return abortedForNewBatch, nil
+		case s.abortOnNewBatch: // so that the partitioner can choose again
+			s.abortOnNewBatch = false
+			if err := a.partitioning.onNewBatch(s); err != nil {
+				return err
+			}
+			return a.append(c)
 		case s.allocation.held == 0:
-			err := a.pool.allocate(c)
-			if err != nil || c.stage == awaitingMemory {
-				return needsMemory, err
+			if err := a.pool.allocate(c); err != nil || c.stage == awaitingMemory {
+				return err
 			}
 		default:
-			a.appendTo(a.openBatch(pt, s), c)
-			return appended, nil
+			return a.appendTo(a.openBatch(pt, s), c)
 		}
 	}
 }
@@ -126,10 +125,10 @@ func (a *accumulator) newBatch(pt *partition, limit int) *batch {
 	return b
 }
 
-func (a *accumulator) appendTo(b *batch, c *Call) {
-	s := &c.send
-	s.batch, s.batchID = b, b.id
-	before := b.size
+// appendTo is the last stage of a send. It wakes the sender if there may be work for it.
+func (a *accumulator) appendTo(b *batch, c *Call) *Error {
+	s, before := &c.send, b.size
+	c.stage, s.batch, s.batchID = returned, b, b.id
 	b.add(&s.body, s.timestamp, s.id, c.started, s.callback)
 	if b.codec != wire.None {
 		a.stream(b, compressorBlock[b.codec])
@@ -146,6 +145,15 @@ func (a *accumulator) appendTo(b *batch, c *Call) {
 			a.builtIn.switchPartition(s.topic)
 		}
 	}
+	if t := a.transactions; t.transactional || t.err != nil {
+		if err := t.maybeAddPartition(b.partition); err != nil {
+			return err // Java throws before it wakes the sender
+		}
+	}
+	if b.count == 1 || (b.full() || b.partition.queue.size > 1) && !a.selector.sleepsOn(a.now) {
+		a.selector.wakeup()
+	}
+	return nil
 }
 
 func (a *accumulator) emitAppended(b *batch, id int64, why event.Reason) {

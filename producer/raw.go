@@ -75,7 +75,8 @@ func NewRaw(now time.Duration, cfg *Config, env Env) (*RawProducer, error) {
 	p.transactions = newTransactionManager(c, p.selector, &p.metadata.features)
 	p.pool = &bufferPool{common: c, selector: p.selector, available: cfg.BufferMemory}
 	p.accumulator = &accumulator{
-		common: c, selector: p.selector, pool: p.pool, transactions: p.transactions, process: env.Process, compressing: env.Compressing,
+		common: c, selector: p.selector, pool: p.pool, transactions: p.transactions, partitioning: &p.partitioning,
+		process: env.Process, compressing: env.Compressing,
 		builtIn: builtInPartitioner{common: c, random: forPartitions}, incomplete: incompleteBatches{batchList: batchList{kind: incompleteList}},
 	}
 	p.metadata.leaderChanged, p.metadata.shared = p.accumulator.reindex, &p.accumulator.process.metadata

@@ -35,14 +35,14 @@ func (s *selector) wakeup() {
 	}
 }
 
-// wakeupUnlessQuiet is the wakeup that Java gives for every record behind a full batch. If the
-// sender would find nothing to do, its only effect is that the poll's timeout starts again.
-func (s *selector) wakeupUnlessQuiet(now time.Duration) {
-	if s.polling && now < s.quietUntil {
+// sleepsOn stands in for the wakeup that Java gives for every record behind a full batch, if the sender would
+// find nothing to do. Its only effect then is that the poll's timeout starts again.
+func (s *selector) sleepsOn(now time.Duration) bool {
+	quiet := s.polling && now < s.quietUntil
+	if quiet {
 		s.timeout.since = now
-		return
 	}
-	s.wakeup()
+	return quiet
 }
 
 // endQuiet must follow whatever gives the sender work without waking it.

@@ -79,7 +79,7 @@ func (p *RawProducer) resumeSend(c *Call) {
 	case awaitingMemory:
 		err = p.pool.awaitMemory(c)
 		if err == nil && c.stage == appending {
-			err = p.append(c)
+			err = p.accumulator.append(c)
 		}
 	}
 	if err != nil {
@@ -209,7 +209,7 @@ func (p *RawProducer) partition(c *Call) *Error {
 	if size := s.body.Measure().UpperBound(); size > p.cfg.MaxRequestSize || int64(size) > p.cfg.BufferMemory {
 		return p.errTooLarge(size)
 	}
-	return p.append(c)
+	return p.accumulator.append(c)
 }
 
 func (p *RawProducer) errTooLarge(size int) *Error {
@@ -218,40 +218,6 @@ func (p *RawProducer) errTooLarge(size int) *Error {
 	}
 	return ErrRecordTooLarge.withMessage("The message is %d bytes when serialized which is larger than "+
 		"the total memory buffer you have configured with the buffer.memory configuration.", size)
-}
-
-// append gives the record to the accumulator, and wakes the sender if there may be work for it.
-func (p *RawProducer) append(c *Call) *Error {
-	s := &c.send
-	if !p.release.checksTransactionAfterAppend && !p.accumulator.closed {
-		if err := p.transactions.checkSend(p.accumulator.partitionFor(s)); err != nil {
-			return err
-		}
-	}
-	result, err := p.accumulator.append(c)
-	switch {
-	case err != nil || result == needsMemory:
-		return err
-	case result == abortedForNewBatch:
-		s.abortOnNewBatch = false
-		if err := p.partitioning.onNewBatch(s); err != nil {
-			return err
-		}
-		return p.append(c)
-	}
-	c.stage = returned
-	b := s.batch
-	if t := p.transactions; t.transactional || t.err != nil {
-		err = t.maybeAddPartition(b.partition)
-	}
-	switch {
-	case err != nil: // Java throws before it wakes the sender
-	case b.count == 1:
-		p.selector.wakeup()
-	case b.full() || b.partition.queue.size > 1:
-		p.selector.wakeupUnlessQuiet(p.now)
-	}
-	return err
 }
 
 // failSend is doSend's catch: an ApiException goes to the callback, and any other is thrown.

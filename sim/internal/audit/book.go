@@ -145,12 +145,13 @@ func (b *Book) Ack(call Call, now time.Duration, topicName string, partition int
 
 // AckAll is Ack for the first calls of some records of one application.
 func (b *Book) AckAll(appIndex int, numbers []int64, now time.Duration, topicName string, partition int32) {
-	app, at, acked := &b.apps[appIndex], micros(now), int64(len(numbers))
+	app, acked := &b.apps[appIndex], int64(len(numbers))
+	if app.Resent == 0 {
+		numbers = numbers[b.ackWhileUsual(numbers, micros(now)):]
+	}
 	for _, number := range numbers {
-		if c := b.chunks[chunkOf(number)].columns; c == nil || app.Resent > 0 || !c.ack(number, at) {
-			if !b.answer(app, b.edit(number), Call{Number: number}, Acked, now) {
-				acked--
-			}
+		if !b.answer(app, b.edit(number), Call{Number: number}, Acked, now) {
+			acked--
 		}
 	}
 	if acked > 0 {

@@ -115,15 +115,21 @@ func (rs *records) setSent(c *columns, number, at int64) {
 	*c.record(number) = record{sent: uint32(after)}
 }
 
-// ack is finish for a pending record whose times fit their fields. It reports false for any other.
-func (c *columns) ack(number, at int64) bool {
-	r := c.record(number)
-	latency := at - c.base(number) - int64(r.sent)
-	fits := r.result == 0 && r.sent != lateSend && latency < longLatency
-	if fits {
+// ackWhileUsual is finish for pending records whose times fit their fields. It stops at any other, and returns how many it has done.
+func (rs *records) ackWhileUsual(numbers []int64, at int64) int {
+	for i, number := range numbers {
+		c := rs.chunks[chunkOf(number)].columns
+		if c == nil {
+			return i
+		}
+		r := c.record(number)
+		latency := at - c.base(number) - int64(r.sent)
+		if r.result != 0 || r.sent == lateSend || latency >= longLatency {
+			return i
+		}
 		r.result = result(latency, Acked)
 	}
-	return fits
+	return len(numbers)
 }
 
 func (rs *records) finish(c *columns, number int64, outcome Outcome, now time.Duration) {
