@@ -11,8 +11,12 @@ mkdir -p "${1:-$root/dist/site}"
 out=$(cd "${1:-$root/dist/site}" && pwd)
 cd "$root"
 
-# Without inlining the program is an eighth smaller.
-GOOS=js GOARCH=wasm go build -trimpath -gcflags all=-l -ldflags "-s -w" -o "$out/kafkasim.wasm" ./tui/internal/site/wasm
+# Inlining makes the program an eighth larger, so only the packages in which a run spends its time get it.
+inlined=(-gcflags all=-l)
+for packages in ./sim/... ./producer/... ./broker/... ./internal/base/... ./tui/internal/history runtime internal/... cmp encoding/binary math/... slices time; do
+	inlined+=(-gcflags "$packages=")
+done
+GOOS=js GOARCH=wasm go build -trimpath "${inlined[@]}" -ldflags "-s -w" -o "$out/kafkasim.wasm" ./tui/internal/site/wasm
 
 go mod download codeberg.org/go-fonts/dejavu
 fonts=$(go list -m -f '{{.Dir}}' codeberg.org/go-fonts/dejavu)

@@ -179,8 +179,7 @@ func (p *Player) playTo(t time.Duration) {
 // world each action by hand at the instant at which it was first given, so that none lies ahead in
 // the world's queue and a new future costs no replay.
 func (p *Player) advance(t, slice time.Duration) {
-	ctx, cancel := within(slice)
-	defer cancel()
+	ctx := within(slice)
 	p.snapshot = nil
 	began := time.Now()
 	defer func() {
@@ -216,15 +215,28 @@ func (p *Player) advance(t, slice time.Duration) {
 func (p *Player) PlayAside(w *sim.World) { playSlice(w, p.slice) }
 
 func playSlice(w *sim.World, slice time.Duration) {
-	ctx, cancel := within(slice)
-	defer cancel()
-	_ = w.RunUntil(ctx, sim.Never) // running out of time is expected
+	_ = w.RunUntil(within(slice), sim.Never) // running out of time is expected
 }
 
 // within is a context that ends after the slice, or never for a slice of zero.
-func within(slice time.Duration) (context.Context, context.CancelFunc) {
+func within(slice time.Duration) context.Context {
 	if slice == 0 {
-		return context.Background(), func() {}
+		return context.Background()
 	}
-	return context.WithTimeout(context.Background(), slice)
+	return &timeSlice{context.Background(), time.Now(), slice}
+}
+
+// timeSlice reads the clock whenever a run asks whether it has ended. A timer would not do: in a
+// browser none fires while a goroutine is at work.
+type timeSlice struct {
+	context.Context
+	began  time.Time
+	length time.Duration
+}
+
+func (s *timeSlice) Err() error {
+	if time.Since(s.began) >= s.length {
+		return context.DeadlineExceeded
+	}
+	return nil
 }

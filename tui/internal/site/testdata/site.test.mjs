@@ -196,6 +196,28 @@ describe("in Chromium", { concurrency: true }, () => {
 });
 
 // The limit is on the page's processor time, so that a busy machine does not fail it.
+test("the page answers keys on the way to the end of a long run", async (t) => {
+  const page = await visit(t, `#scenario=${pack("{limit: 100h, producers: [{steps: [{do: send, topic: t, rate: 1000, for: 99h}]}]}")}`);
+  await sees(page, "Accumulator");
+  await page.evaluate(() => {
+    const { draw } = globalThis.kafkasimPage;
+    globalThis.drawn = 0;
+    globalThis.kafkasimPage.draw = (...frame) => {
+      draw(...frame);
+      globalThis.drawn++;
+    };
+  });
+  const busy = await processorTime(page);
+  await press(page, "End");
+  const frames = 100;
+  await page.waitForFunction((n) => globalThis.drawn >= n, { polling: 50 }, frames);
+  const each = (await busy()) / frames;
+  t.diagnostic(`${(each * 1000).toFixed(1)} ms of processor time for each frame of a seek`);
+  assert.ok(each < 0.1);
+  await press(page, " ");
+  await sees(page, "paused");
+});
+
 test("a frame takes less than a thirtieth of a second", async (t) => {
   const page = await visit(t, "#play=playground");
   await sees(page, "Accumulator");
