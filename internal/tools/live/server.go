@@ -41,7 +41,8 @@ func Undelayed() sim.Scenario {
 	c := &s.Cluster
 	c.Latency, c.ReplicationLatency, c.Processing, c.Bandwidth = none, none, none, terabit
 	c.Config["socket.send.buffer.bytes"], c.Config["socket.receive.buffer.bytes"] = "-1", "-1"
-	c.Config["replica.fetch.wait.max.ms"] = "2" // a follower asks for a new partition only once its last fetch has returned
+	c.Config["replica.fetch.wait.max.ms"] = "2"              // a follower asks for a new partition only once its last fetch has returned
+	c.Config["add.partitions.to.txn.retry.backoff.ms"] = "1" // each transaction that follows another one would wait 20 ms
 	return s
 }
 
