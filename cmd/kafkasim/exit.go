@@ -35,8 +35,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // died of the signal.
 func exitStatus(cmd *cobra.Command, err error) int {
 	if full, ok := errors.AsType[memoryError](context.Cause(cmd.Context())); ok {
-		cmd.PrintErrln("kafkasim:", full)
-		return 2
+		return full.report(cmd)
 	}
 	if status, ok := errors.AsType[statusError](err); ok {
 		return int(status)

@@ -45,9 +45,13 @@ func interruptible(cmd *cobra.Command) context.Context {
 		case <-ctx.Done():
 		}
 		var overdue <-chan time.Time
-		if slices.Contains(nothingToFinish, cmd.Name()) {
+		full, outOfMemory := errors.AsType[memoryError](context.Cause(ctx))
+		switch {
+		case outOfMemory && !patient && !slices.Contains(interactive, cmd.Name()): // it may go on allocating
+			overdue = time.After(0)
+		case slices.Contains(nothingToFinish, cmd.Name()):
 			overdue = time.After(shortTime)
-		} else if !patient {
+		case !patient:
 			overdue = time.After(shutdownTime)
 		}
 		select {
@@ -55,9 +59,8 @@ func interruptible(cmd *cobra.Command) context.Context {
 		case <-overdue:
 		}
 		safefile.DiscardAll()
-		if full, ok := errors.AsType[memoryError](context.Cause(ctx)); ok {
-			cmd.PrintErrln("kafkasim:", full)
-			os.Exit(2)
+		if outOfMemory {
+			os.Exit(full.report(cmd))
 		}
 		os.Exit(statusInterrupted) // without a word, since standard error may be that pipe
 	}()

@@ -6,9 +6,11 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/base/text"
 )
@@ -21,31 +23,55 @@ func (e memoryError) Error() string {
 		"lower buffer.memory, or the number of records, producers, partitions or workers", text.Bytes(e))
 }
 
+var reportedOnce sync.Once
+
+// report prints the error once, as the command and its guard may both get here.
+func (e memoryError) report(cmd *cobra.Command) (status int) {
+	reportedOnce.Do(func() { cmd.PrintErrln("kafkasim:", e) })
+	return 2
+}
+
 // watchMemory calls stop before the memory runs out, as Go would then end with a trace, and the kernel
 // without a word. Before that, the collector works harder.
 func watchMemory(stop func(error)) {
-	const collectAt, stopAt, interval = 0.9, 0.83, 20 * time.Millisecond
-	allowed := uint64(math.MaxInt)
-	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, processLimit} {
+	const collectAt, stopAt, interval = 0.9, 0.83, 10 * time.Millisecond
+	machine := uint64(math.MaxInt)
+	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
 		if bytes, err := limit(); err == nil {
-			allowed = min(allowed, bytes)
+			machine = min(machine, bytes)
 		}
 	}
-	limitHeap(int64(collectAt * float64(allowed)))
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for range time.Tick(interval) {
-		metrics.Read(live)
-		if float64(live[0].Value.Uint64()) > stopAt*float64(allowed) {
+	samples := []metrics.Sample{
+		{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+	}
+	told := uint64(math.MaxUint64) // the collector
+	for tick := time.Tick(interval); ; <-tick {
+		metrics.Read(samples)
+		live, mapped := samples[0].Value.Uint64(), samples[1].Value.Uint64()
+		used, mappable := mapped-samples[2].Value.Uint64()-samples[3].Value.Uint64(), processLimit(mapped)
+		allowed := min(machine, mappable)
+		if allowed < told-told/50 {
+			told = allowed
+			go limitHeap(int64(collectAt * float64(allowed))) // it waits for a collection to end
+		}
+		// What is live is known only after a collection, and a run may be faster than that. A ulimit also
+		// counts the gaps in the heap.
+		if float64(live) > stopAt*float64(allowed) || used > machine || mapped > mappable {
 			stop(memoryError(allowed))
 			return
 		}
 	}
 }
 
+var heapLimit sync.Mutex
+
 // limitHeap has the collector keep the process below so many bytes if it can. The user's GOMEMLIMIT comes first.
 func limitHeap(bytes int64) {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1)))
+	heapLimit.Lock()
+	defer heapLimit.Unlock()
+	if bytes < debug.SetMemoryLimit(-1) && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes)
 	}
 }
 

@@ -2,6 +2,6 @@
 
 package main
 
-import "errors"
+import "math"
 
-func processLimit() (uint64, error) { return 0, errors.ErrUnsupported }
+func processLimit(uint64) uint64 { return math.MaxUint64 }
