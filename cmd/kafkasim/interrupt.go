@@ -25,7 +25,7 @@ const (
 )
 
 // nothingToFinish are the commands that have no screen to close and no findings to print.
-var nothingToFinish = []string{"run", "explain", "compare", "validate", "export"}
+var nothingToFinish = []string{"run", "explain", "compare", "validate", "export", "diagnose", "merge", "link"}
 
 // endsByInterrupt annotates a command that has work to do after Ctrl-C, and takes its time for it.
 const endsByInterrupt = "ends-by-interrupt"

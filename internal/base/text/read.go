@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,15 +14,15 @@ import (
 // Read returns what r holds as UTF-8, whether it was saved as that or, with a byte order mark,
 // as UTF-16. It refuses more than limit bytes without reading the rest.
 func Read(r io.Reader, limit int64) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if err != nil {
+	var decoded strings.Builder
+	raw := &io.LimitedReader{R: r, N: limit + 1}
+	if _, err := io.Copy(&decoded, transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
 		return "", err
 	}
-	if int64(len(raw)) > limit {
+	if raw.N == 0 {
 		return "", fmt.Errorf("the file is larger than the limit of %s", Bytes(limit))
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return string(decoded), err
+	return decoded.String(), nil
 }
 
 // ReadFile is [Read] for the named file. Its errors are a [*FileError].

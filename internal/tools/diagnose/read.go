@@ -62,8 +62,9 @@ type Log struct {
 
 var (
 	clockTime = regexp.MustCompile(`(?:(\d{4}-\d\d-\d\d)[T ])?(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)`)
-	// runningTime is the milliseconds since the start, as simple loggers write them, or since 1970.
-	runningTime = regexp.MustCompile(`^(\d+(?:\.\d+)?) (?:ms )?\[|"(?:timestamp|timeMillis|ts)" ?: ?(\d{13})`)
+	// runningTime is the milliseconds since the start, as simple loggers write them, and epochTime those since 1970.
+	runningTime = regexp.MustCompile(`^(\d+(?:\.\d+)?) (?:ms )?\[`)
+	epochTime   = regexp.MustCompile(`"(?:timestamp|timeMillis|ts)" ?: ?(\d{13})`)
 	nodeID      = regexp.MustCompile(`[Nn]ode (?:\S+ \(id: )?(-?\d{1,9})\b`)
 	clientID    = regexp.MustCompile(`\[Producer clientId=([^,\]]+)`)
 	// messageStart is what loggers put before a message, and the packages of an exception.
@@ -198,9 +199,11 @@ func clueNamed(id string) causes.Clue {
 func isClue(id string) bool { return clueNamed(id).ID != "" }
 
 func timeOf(raw string) (time.Duration, bool) {
-	if m := runningTime.FindStringSubmatch(raw); m != nil {
-		ms, _ := strconv.ParseFloat(m[1]+m[2], 64)
-		return time.Duration(ms * float64(time.Millisecond)), true
+	for _, pattern := range []*regexp.Regexp{runningTime, epochTime} { // as one pattern they would be tried at every byte
+		if m := pattern.FindStringSubmatch(raw); m != nil {
+			ms, _ := strconv.ParseFloat(m[1], 64)
+			return time.Duration(ms * float64(time.Millisecond)), true
+		}
 	}
 	m := clockTime.FindStringSubmatch(raw)
 	if m == nil {

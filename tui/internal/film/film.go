@@ -67,7 +67,7 @@ type director struct {
 }
 
 func (s Script) direct(ctx context.Context, camera Camera) (time.Duration, error) {
-	d := director{Script: s, shell: ui.New(playback.New(0), theme.Dark, s.Features...), camera: camera}
+	d := director{Script: s, shell: ui.New(playback.NewBatch(ctx), theme.Dark, s.Features...), camera: camera}
 	if err := d.shell.Load(&s.Scenario); err != nil {
 		return 0, err
 	}

@@ -155,7 +155,7 @@ func (p *Player) Tick(elapsed time.Duration) {
 			to = min(to, p.job.By)
 		}
 		p.playTo(to)
-		p.line.scoutAhead(p.slice / 4)
+		p.scoutAhead(p.slice / 4)
 	}
 }
 
@@ -179,7 +179,7 @@ func (p *Player) playTo(t time.Duration) {
 // world each action by hand at the instant at which it was first given, so that none lies ahead in
 // the world's queue and a new future costs no replay.
 func (p *Player) advance(t, slice time.Duration) {
-	ctx := within(slice)
+	ctx := p.within(slice)
 	p.snapshot = nil
 	began := time.Now()
 	defer func() {
@@ -212,18 +212,18 @@ func (p *Player) advance(t, slice time.Duration) {
 }
 
 // PlayAside plays a world of the caller's own towards its end, for as long as a frame allows.
-func (p *Player) PlayAside(w *sim.World) { playSlice(w, p.slice) }
+func (p *Player) PlayAside(w *sim.World) { p.playSlice(w, p.slice) }
 
-func playSlice(w *sim.World, slice time.Duration) {
-	_ = w.RunUntil(within(slice), sim.Never) // running out of time is expected
+func (p *Player) playSlice(w *sim.World, slice time.Duration) {
+	_ = w.RunUntil(p.within(slice), sim.Never) // running out of time is expected
 }
 
-// within is a context that ends after the slice, or never for a slice of zero.
-func within(slice time.Duration) context.Context {
+// within is a context that ends after the slice, or for a slice of zero only with the player's.
+func (p *Player) within(slice time.Duration) context.Context {
 	if slice == 0 {
-		return context.Background()
+		return p.ctx
 	}
-	return &timeSlice{context.Background(), time.Now(), slice}
+	return &timeSlice{p.ctx, time.Now(), slice}
 }
 
 // timeSlice reads the clock whenever a run asks whether it has ended. A timer would not do: in a
@@ -238,5 +238,5 @@ func (s *timeSlice) Err() error {
 	if time.Since(s.began) >= s.length {
 		return context.DeadlineExceeded
 	}
-	return nil
+	return s.Context.Err()
 }

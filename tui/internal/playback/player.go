@@ -7,6 +7,7 @@
 package playback
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -30,6 +31,7 @@ const actDelay = time.Microsecond
 
 // Player plays one scenario at a time.
 type Player struct {
+	ctx   context.Context
 	slice time.Duration
 	bus   event.Bus // of a live feed
 	feed  Feed
@@ -65,8 +67,16 @@ type watcher struct {
 // during a long seek. With a slice of zero every call finishes its work, and nothing depends on
 // the wall clock.
 func New(slice time.Duration) *Player {
-	p := &Player{slice: slice}
+	p := &Player{ctx: context.Background(), slice: slice}
 	p.WatchStory(&p.line.instants, p.line.rewind, p.see)
+	return p
+}
+
+// NewBatch makes a player that nobody watches as it works. Each call finishes its work unless ctx ends
+// first, and reports its progress there.
+func NewBatch(ctx context.Context) *Player {
+	p := New(0)
+	p.ctx = ctx
 	return p
 }
 

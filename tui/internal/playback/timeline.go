@@ -116,7 +116,7 @@ func (p *Player) sendScout() {
 			}
 		})
 	}
-	p.line.scoutAhead(p.slice)
+	p.scoutAhead(p.slice)
 }
 
 // plannedLength is how long the scenario's steps and timeline say that it takes.
@@ -145,11 +145,12 @@ func plannedSeconds(steps []sim.Step) (seconds float64) {
 	return seconds
 }
 
-func (t *timeline) scoutAhead(slice time.Duration) {
+func (p *Player) scoutAhead(slice time.Duration) {
+	t := &p.line
 	if t.scout == nil {
 		return
 	}
-	playSlice(t.scout, slice)
+	p.playSlice(t.scout, slice)
 	t.length, t.exact = max(t.length, t.scout.Now()), t.scout.Done()
 	if t.exact {
 		t.length = t.scout.Now()
