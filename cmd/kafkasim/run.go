@@ -142,13 +142,17 @@ func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	// There is no point in going on once an output has failed, as when its pipe is closed.
+	relay := newRelay()
 	watch := func(kinds []sim.EventKind, write func(*sim.Event) error) {
-		w.Watch(kinds, func(e *sim.Event) {
+		see := func(e *sim.Event) {
 			if err := write(e); err != nil {
-				stop(err)
+				stop(err) // there is no point in going on once an output has failed, as when its pipe is closed
 			}
-		})
+		}
+		if !c.cluster.wanted() {
+			see = relay.to(see)
+		}
+		w.Watch(kinds, see)
 	}
 	run := &report.Run{Scenario: in.scenario, Command: c.changes.repeat(in.source, in.scenario)}
 	watch(c.logKinds, report.NewNarrator(c.people, in.scenario).Tell)
@@ -167,7 +171,9 @@ func (c *runCommand) play(ctx context.Context, in input) (*report.Run, error) {
 		run.History = report.WatchHistory(w)
 	}
 
-	if err := toEnd(ctx); err != nil || ctx.Err() != nil {
+	err = toEnd(ctx)
+	relay.close()
+	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	run.Result, run.Took = w.Result(), time.Since(started)

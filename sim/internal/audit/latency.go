@@ -30,14 +30,20 @@ func (b *Book) newSamples() *samples {
 	return s
 }
 
+// add leaves what an application's sample only counts to [samples.summaries].
 func (s *samples) add(app int, latency int64) {
-	s.apps[app].add(latency)
+	own := &s.apps[app]
+	if uint64(latency) < uint64(len(own.counts)) {
+		own.counts[latency]++
+		return
+	}
+	own.addMany(latency, 1)
 	if s.all != nil {
-		s.all.add(latency)
+		s.all.add(latency, 1)
 	}
 }
 
-// counts lets a loop add a short latency with one increment, as [sample.add] does. It is empty for several applications.
+// counts lets a loop add a short latency with one increment, as add does. It is empty for several applications.
 func (s *samples) counts() []uint32 {
 	if s == nil || s.all != nil {
 		return nil
@@ -49,9 +55,14 @@ func (s *samples) summaries() Summaries {
 	apps := make([]Latencies, len(s.apps))
 	for i := range s.apps {
 		apps[i] = s.apps[i].summary()
-	}
-	if s.all == nil {
-		return Summaries{apps[0], apps}
+		if s.all == nil {
+			return Summaries{apps[0], apps}
+		}
+		for latency, times := range s.apps[i].counts {
+			if times > 0 {
+				s.all.add(int64(latency), times)
+			}
+		}
 	}
 	return Summaries{s.all.summary(), apps}
 }

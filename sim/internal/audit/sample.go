@@ -46,11 +46,11 @@ func newSample(count int64) sample {
 	return s
 }
 
-func (s *sample) add(latency int64) {
+func (s *sample) add(latency int64, times uint32) {
 	if uint64(latency) < uint64(len(s.counts)) {
-		s.counts[latency]++
+		s.counts[latency] += times
 	} else {
-		s.addMany(latency, 1)
+		s.addMany(latency, int64(times))
 	}
 }
 
