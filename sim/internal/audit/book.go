@@ -76,7 +76,7 @@ type Book struct {
 // NewBook returns an empty book for at most 16,384 applications, which are numbered from 0. The archive may be nil.
 func NewBook(applications int, a *archive.Archive) *Book {
 	b := &Book{apps: make([]application, applications), topics: map[string]*topic{}, resent: map[int64]*resent{}}
-	b.archive, b.reader = a, &reader{records: &b.records}
+	b.stock, b.archive, b.reader = new(stock), a, &reader{records: &b.records}
 	return b
 }
 

@@ -22,6 +22,7 @@ type records struct {
 	// The few times that do not fit their fields.
 	lateSends, longLatencies, longBacklogs map[int64]int64
 
+	stock    *stock `checkpoint:"shallow"`
 	archive  *archive.Archive
 	resident fifo.Queue[int64] // the chunks that may go to the archive
 	reader   *reader           `checkpoint:"shallow"` // for single records
@@ -97,7 +98,7 @@ func micros(t time.Duration) int64 { return int64(uint64(t) / uint64(time.Micros
 
 func (rs *records) addGroup(first, base int64) {
 	if slot(first) == 0 {
-		rs.open = &columns{records: new([chunkSize]record)}
+		rs.open = &columns{records: rs.stock.take()}
 		rs.chunks = append(rs.chunks, chunk{columns: rs.open})
 		rs.archiveOldChunks()
 		rs.resident.Push(chunkOf(first))
