@@ -25,9 +25,12 @@ func firstDigits(value []byte) (n int64, digits int) {
 		return 0, 0
 	}
 	word := binary.LittleEndian.Uint64(value) ^ '0'*ones
-	digits = bits.TrailingZeros64((word|(word+6*ones))&(0xf0*ones)) / 8 // up to the first byte above 9
-	word <<= 8 * (8 - digits)
-	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	return int64(uint32(word*10000 + word>>32)), digits
+	end := bits.TrailingZeros64((word|(word+6*ones))&(0xf0*ones)) &^ 7 // the first byte above 9
+	if end == 0 {
+		return 0, 0
+	}
+	// Each product joins neighbours: digits to pairs, pairs to fours, and those to the number.
+	word = word << (-end & 63) * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int64(word * (10000<<32 + 1) >> 32), end >> 3
 }

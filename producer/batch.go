@@ -66,8 +66,7 @@ func (b *batch) hasRoomFor(body *wire.RecordBody, timestamp int64) bool {
 
 // add appends the batch's first record, or one that it has just had room for.
 func (b *batch) add(body *wire.RecordBody, timestamp, id int64, sentAt time.Duration, callback Callback) {
-	r := extend(&b.records) // filling it in place is much quicker than copying a literal
-	r.id, r.timestamp, r.sentAt, r.keySize, r.valueSize = id, timestamp, sentAt, wire.NullableSize(body.Key), wire.NullableSize(body.Value)
+	b.records = append(b.records, pendingRecord{id, sentAt})
 	b.maxTimestamp, b.largest = max(b.maxTimestamp, timestamp), max(b.largest, body.UpperBound())
 	if b.count == 0 {
 		b.firstTimestamp, b.maxTimestamp, b.callbacks.first = timestamp, timestamp, callback

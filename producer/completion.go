@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
+	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
 
 // outcome is how a batch ended.
@@ -36,6 +37,9 @@ type Completion struct {
 	batch             *batch
 	records, unpacked []pendingRecord
 	next              int
+	reader            wire.RecordReader
+	record            wire.Record // the last that it has read
+	read              int
 	ids               []int64
 	metadata          RecordMetadata // of the latest record
 	kind              event.Kind
@@ -45,6 +49,7 @@ type Completion struct {
 // begin fills in what the batch's records have in common.
 func (c *Completion) begin(b *batch) {
 	c.batch, c.records, c.next, c.latencies = b, b.pending(&c.unpacked), 0, c.latencies[:0]
+	c.reader, c.read = wire.NewRecordReader(b.plain[wire.BatchHeaderSize:]), 0
 	md := &c.metadata
 	md.Topic, md.Partition, md.Offset = b.partition.topic.name, b.partition.index, -1
 	c.kind = event.CallbackSucceeded
@@ -67,7 +72,11 @@ func (c *Completion) Next(now time.Duration) bool {
 	if out.err != nil {
 		err = out.errorOf(i)
 	} else {
-		md.Timestamp, md.KeySize, md.ValueSize = r.timestamp, r.keySize, r.valueSize
+		for ; c.read <= i; c.read++ {
+			c.reader.Next(&c.record)
+		}
+		md.Timestamp = c.batch.firstTimestamp + c.record.TimestampDelta
+		md.KeySize, md.ValueSize = wire.NullableSize(c.record.Key), wire.NullableSize(c.record.Value)
 		if out.baseOffset >= 0 {
 			md.Offset = out.baseOffset + int64(i)
 		}

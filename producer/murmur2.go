@@ -13,12 +13,15 @@ func Murmur2(key []byte) int32 {
 		k := binary.LittleEndian.Uint32(key[at:at+4]) * m
 		h = h*m ^ (k^k>>24)*m
 	}
-	if at < len(key) {
-		var rest uint32
-		for i := len(key) - 1; i >= at; i-- {
-			rest = rest<<8 | uint32(key[i])
+	if rest := uint32(len(key) - at); at > 0 { // without a branch, since the lengths of keys cannot be foreseen
+		last := uint64(binary.LittleEndian.Uint32(key[len(key)-4:]))
+		if mixed := (h ^ uint32(last>>(32-8*rest))) * m; rest > 0 {
+			h = mixed
 		}
-		h = (h ^ rest) * m
+	} else if rest > 0 {
+		var last [4]byte
+		copy(last[:], key)
+		h = (h ^ binary.LittleEndian.Uint32(last[:])) * m
 	}
 	h = (h ^ h>>13) * m
 	return int32(h ^ h>>15)

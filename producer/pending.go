@@ -9,11 +9,10 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
 
-// pendingRecord is what a record's callback will be told.
+// pendingRecord is what a record's callback will be told, beside what the batch's own bytes say.
 type pendingRecord struct {
-	id, timestamp      int64
-	sentAt             time.Duration
-	keySize, valueSize int32
+	id     int64
+	sentAt time.Duration
 }
 
 // callbacks are those of a batch's records, which often all have the same.
@@ -57,9 +56,8 @@ func sameCallback(a, b Callback) bool {
 // default buffer holds.
 const packFrom = 2100
 
-// pack keeps the pending records of a batch in a long queue in 2 bytes each in place of 32: the steps from one
-// record's id and sentAt to the next one's. The rest is read from the batch's own bytes again. Otherwise a buffer
-// full of small records would take several times buffer.memory.
+// pack keeps the pending records of a batch in a long queue in 2 bytes each in place of 16: the steps from one
+// record to the next. Otherwise a buffer full of small records would take several times buffer.memory.
 //
 // It is for a batch that takes no more records, and returns the memory that the batch gives up.
 func (b *batch) pack(scratch *[]byte) (spare []pendingRecord) {
@@ -92,18 +90,16 @@ func (b *batch) pending(scratch *[]pendingRecord) []pendingRecord {
 	records := slices.Grow((*scratch)[:0], b.count)[:b.count]
 	*scratch = records
 	var (
-		record          wire.Record
 		id, sentAt, gap int64
 		idStep, gapStep uint64
 		at              int
 	)
-	reader := wire.NewRecordReader(b.plain[wire.BatchHeaderSize:])
-	for i := 0; reader.Next(&record); i++ {
+	for i := range records {
 		idStep, at = wire.UvarintAt(b.packed, at)
 		gapStep, at = wire.UvarintAt(b.packed, at)
 		id, gap = id+wire.Signed(idStep), gap+wire.Signed(gapStep)
 		sentAt += gap
-		records[i] = pendingRecord{id, b.firstTimestamp + record.TimestampDelta, time.Duration(sentAt), wire.NullableSize(record.Key), wire.NullableSize(record.Value)}
+		records[i] = pendingRecord{id, time.Duration(sentAt)}
 	}
 	return records
 }

@@ -42,7 +42,8 @@ func (a *accumulator) split(big *batch, size int) (parts []*batch) {
 	for i, pending := range big.pending(new([]pendingRecord)) {
 		reader.Next(&record)
 		body := (&wire.RecordBody{Key: record.Key, Value: record.Value, Headers: record.Headers()}).Measure()
-		if len(parts) == 0 || !parts[len(parts)-1].hasRoomFor(body, pending.timestamp) {
+		timestamp := big.firstTimestamp + record.TimestampDelta
+		if len(parts) == 0 || !parts[len(parts)-1].hasRoomFor(body, timestamp) {
 			part := a.newBatch(big.partition, max(size, body.UpperBound()))
 			part.origin, part.created = big.origin, big.created
 			if big.hasSequence() {
@@ -51,7 +52,7 @@ func (a *accumulator) split(big *batch, size int) (parts []*batch) {
 			a.incomplete.insertBefore(part, big)
 			parts = append(parts, part)
 		}
-		parts[len(parts)-1].add(body, pending.timestamp, pending.id, pending.sentAt, big.callbacks.of(i))
+		parts[len(parts)-1].add(body, timestamp, pending.id, pending.sentAt, big.callbacks.of(i))
 	}
 	return parts
 }

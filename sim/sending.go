@@ -55,9 +55,12 @@ func (t *thread) beginSending(step *Step) {
 	t.sending = s
 }
 
-// proceed sends the next record, waits for it to be due, or ends the step.
+// proceed sends the next record once it is due, waits for something else, or ends the step.
 func (s *sending) proceed() bool {
 	w := s.world
+	if due := s.pace.due; w.clock.Now() < due && due < s.resendAt && s.takesNewRecords(due) && !s.thread.waitUntil(due, simdata.ThreadSleeping) {
+		return false
+	}
 	now := w.clock.Now()
 	if now >= s.resendAt {
 		return s.resend(now)
