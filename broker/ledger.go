@@ -208,14 +208,6 @@ func (s *segment) seek(past func(cursor) bool) entryReader {
 	return r
 }
 
-func (s *segment) readerAtStart(room []byte) entryReader {
-	r := entryReader{cursor: s.openStart, segment: s, room: room}
-	if b := s.fullBlock(0); b != nil {
-		r.cursor = b.start
-	}
-	return r
-}
-
 // seekOffset returns a reader before the batch that holds offset.
 func (s *segment) seekOffset(offset int64) entryReader {
 	return s.seek(func(c cursor) bool { return c.offset > offset })

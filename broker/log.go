@@ -179,6 +179,7 @@ type logReader struct {
 	end      int64 // of the current span
 	batch    brokerdata.Batch
 	log      *log
+	from     int64
 	nextSpan int
 }
 
@@ -188,7 +189,7 @@ func (r *logReader) Next() *brokerdata.Batch {
 			return nil
 		}
 		s := r.log.span(r.nextSpan)
-		r.entries, r.end, r.nextSpan = s.readerAtStart(r.entries.room), s.end, r.nextSpan+1
+		r.entries, r.end, r.nextSpan = s.seekOffset(r.from), s.end, r.nextSpan+1
 	}
 	r.entries.read(&r.batch, true)
 	return &r.batch

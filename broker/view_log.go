@@ -86,8 +86,10 @@ func (l Log) Batches(from int64) iter.Seq[*brokerdata.Batch] {
 	return l.replica.log.batches(from, true)
 }
 
-// Reader reads all batches without their payloads. Several readers may be used at once.
-func (l Log) Reader() brokerdata.BatchReader { return &logReader{log: &l.replica.log} }
+// Reader reads as [Log.Batches] does, but without payloads. Several readers may be used at once.
+func (l Log) Reader(from int64) brokerdata.BatchReader {
+	return &logReader{log: &l.replica.log, from: from, nextSpan: l.replica.log.spanOf(from)}
+}
 
 // Epochs lists the leader epochs that have records in the log, oldest first.
 func (l Log) Epochs() []brokerdata.Epoch {

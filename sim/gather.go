@@ -57,6 +57,7 @@ type counted struct {
 	lost, duplicated int64
 	marks            audit.Marks `checkpoint:"shallow"`
 	credit           int64
+	running          audit.Running
 }
 
 // A call of Counters may audit so many records on average. A batch and a log cost as much as several.
@@ -83,7 +84,15 @@ func (w *World) auditCost() int64 {
 	if !troubled {
 		return 0
 	}
-	return cost
+	records, batches := w.counted.running.Saved()
+	return max(1, cost-max(0, records+batchCost*batches))
+}
+
+func (w *World) runningAudit() *audit.Findings {
+	if w.Done() {
+		return w.audit()
+	}
+	return w.auditWith(func(logs []audit.Log, _ bool) *audit.Findings { return w.counted.running.Compare(w.book, logs) })
 }
 
 // Counters returns the running totals.
@@ -91,8 +100,8 @@ func (w *World) Counters() simdata.Counters {
 	c := &w.counted
 	c.credit += auditedPerCall
 	if cost := w.auditCost(); (cost > 0 && c.credit >= cost) || w.Done() {
-		f := w.audit()
-		*c = counted{}
+		f := w.runningAudit()
+		*c = counted{running: c.running}
 		for _, found := range f.Apps {
 			c.lost += found.Lost
 			c.duplicated += found.Duplicated

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kafkasim/kafkasim/internal/base/checkpoint"
+	"github.com/kafkasim/kafkasim/internal/base/simdata"
 	"github.com/kafkasim/kafkasim/sim"
 )
 
@@ -94,5 +95,38 @@ func TestMemoryStaysLevelInALongRun(t *testing.T) {
 			t.Error(diff)
 		}
 		saved.Restore()
+	}
+}
+
+// The screen's counters come from an audit that goes on where the last one stopped.
+func TestTheCountersOfALongRunAreThoseOfAWholeAudit(t *testing.T) {
+	w := open(t, parse(t, `
+topics: [{name: t, partitions: 3, replication: 1}, {name: gone}]
+producers:
+  - copies: 2
+    config: {enable.idempotence: false, linger.ms: 5, request.timeout.ms: 200}
+    steps: [{do: send, topic: t, rate: 1500, for: 60s, size: 10, keys: {uniform: 1000}}]
+  - config: {transactional.id: x}
+    steps:
+      - {do: init_transactions}
+      - {do: repeat, times: 30, steps: [{do: begin}, {do: send, topic: gone, count: 50, rate: 50}, {do: commit}]}
+timeline:
+  - {at: 3s, do: drop_response, broker: 2, every: 4s, times: 12}
+  - {at: 30s, do: crash, broker: 1, lose_unflushed: 20s, for: 1s}
+  - {at: 45s, do: delete_topic, topic: gone}`), sim.Options{})
+	var counters simdata.Counters
+	for at := time.Second; at < time.Minute; at += 3 * time.Second {
+		if err := w.RunUntil(t.Context(), at); err != nil {
+			t.Fatal(err)
+		}
+		for range 8 { // as many frames, however long the run is
+			counters = w.Counters()
+		}
+		if r := w.Result(); counters.Lost != r.Lost || counters.Duplicated != r.Duplicated {
+			t.Fatalf("at %v: %+v, but %d are lost and %d duplicated", at, counters, r.Lost, r.Duplicated)
+		}
+	}
+	if counters.Lost < 10_000 || counters.Duplicated == 0 {
+		t.Errorf("the faults did too little: %+v", counters)
 	}
 }

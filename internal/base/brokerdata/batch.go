@@ -41,7 +41,7 @@ type Epoch struct {
 	Start, End  int64
 }
 
-// BatchReader reads a log from its start.
+// BatchReader reads a log in order.
 type BatchReader interface {
 	// Next returns nil at the end. The batch is valid until the next call.
 	Next() *Batch

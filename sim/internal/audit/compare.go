@@ -84,7 +84,7 @@ func (b *Book) compare(logs []Log, settled, timed bool) *Findings {
 
 func (b *Book) newWalk(logs []Log, timed bool) *walk {
 	f := &Findings{Logs: logs, Apps: make([]Found, len(b.apps)), InLog: make([]int64, len(logs)), Marks: Marks{make([]*markPage, len(b.chunks))}}
-	w := &walk{Findings: f, book: b, reader: reader{records: &b.records}}
+	w := &walk{Findings: f, book: b, reader: reader{records: &b.records}, chunk: -1, inRound: make([]bool, len(b.chunks))}
 	if timed {
 		w.samples = b.newSamples()
 	}
@@ -103,7 +103,7 @@ func (w *walk) checkRecords(settled bool) {
 		}
 	}
 	for index := range int64(len(b.chunks)) {
-		if w.Marks.pages[index] == soundPage && !transactional {
+		if w.Marks.pages[index] == soundPage && (!transactional || w.skipsSound) {
 			continue
 		}
 		c := w.reader.read(index * chunkSize)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"iter"
+	"sort"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/brokerdata"
@@ -15,12 +16,15 @@ type Log struct {
 	StableHistory brokerdata.StableHistory
 	// ForgetsBefore is the time before which a producer's last batch is too old for the leader to know its id.
 	ForgetsBefore time.Duration
-	Open          func() brokerdata.BatchReader
+	// Open reads from the batch that holds an offset.
+	Open func(from int64) brokerdata.BatchReader
 }
 
 // Listed is a log's Open for batches that are at hand.
-func Listed(batches []brokerdata.Batch) func() brokerdata.BatchReader {
-	return func() brokerdata.BatchReader { return new(listedBatches(batches)) }
+func Listed(batches []brokerdata.Batch) func(int64) brokerdata.BatchReader {
+	return func(from int64) brokerdata.BatchReader {
+		return new(listedBatches(batches[sort.Search(len(batches), func(i int) bool { return batches[i].End() > from }):]))
+	}
 }
 
 type listedBatches []brokerdata.Batch
@@ -35,7 +39,7 @@ func (l *listedBatches) Next() (b *brokerdata.Batch) {
 // Read yields each batch, and whether a read_committed consumer gets it.
 func (l Log) Read() iter.Seq2[*brokerdata.Batch, bool] {
 	return func(yield func(*brokerdata.Batch, bool) bool) {
-		for c := l.consumer(); c.next(); {
+		for c := l.consumer(0); c.next(); {
 			if !yield(c.batch, c.visible) {
 				return
 			}
@@ -63,8 +67,8 @@ type endings struct {
 // abort is an abort marker, and the producer's marker before it.
 type abort struct{ after, at int64 }
 
-func (l *Log) consumer() consumer {
-	return consumer{batches: l.Open(), log: l, stable: l.StableHistory.Reader()}
+func (l *Log) consumer(from int64) consumer {
+	return consumer{batches: l.Open(from), log: l, stable: l.StableHistory.Reader()}
 }
 
 func (c *consumer) next() bool {
@@ -76,7 +80,7 @@ func (c *consumer) next() bool {
 
 func (c *consumer) committed(b *brokerdata.Batch) bool {
 	if c.endings == nil {
-		c.endings = c.log.endings()
+		c.endings = c.log.endings(b.Offset)
 	}
 	e := c.endings[b.ProducerID]
 	if e == nil || b.Offset > e.last {
@@ -88,8 +92,8 @@ func (c *consumer) committed(b *brokerdata.Batch) bool {
 	return len(e.aborted) == 0 || b.Offset < e.aborted[0].after
 }
 
-func (l *Log) endings() map[int64]*endings {
-	all, batches := map[int64]*endings{}, l.Open()
+func (l *Log) endings(from int64) map[int64]*endings {
+	all, batches := map[int64]*endings{}, l.Open(from)
 	for b := batches.Next(); b != nil; b = batches.Next() {
 		if b.Marker == brokerdata.NoMarker {
 			continue

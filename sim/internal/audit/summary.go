@@ -39,7 +39,7 @@ func (b *Book) sumUp(logs []Log) (s Summary) {
 
 // addTo adds the log to a digest, and its producers' ids to a set.
 func (l *Log) addTo(digest uint64, ids map[int64]bool) uint64 {
-	lastID, batches := int64(-1), l.Open()
+	lastID, batches := int64(-1), l.Open(0)
 	for b := batches.Next(); b != nil; b = batches.Next() {
 		if id := b.ProducerID; id >= 0 && id != lastID && b.AppendedAt >= l.ForgetsBefore {
 			ids[id], lastID = true, id

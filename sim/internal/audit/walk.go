@@ -21,6 +21,11 @@ type walk struct {
 	copies  map[int64]copies
 	earlier Marks
 
+	// For [Running].
+	stopsAtNews, skipsSound bool
+	firstRound              int64 // the record number at which it begins
+	batches                 int64 // read so far
+
 	chunk   int64 // the index of the one in hand
 	columns *columns
 	page    *markPage
@@ -41,8 +46,13 @@ const never = math.MaxInt64
 type logWalk struct {
 	consumer
 	index int
-	// The highest number among an application's acked records so far: of the last batch's, and of the others.
-	app    int
+	last  batchID // that it has read
+	order
+}
+
+// order is the highest number among each application's acked records so far in a log.
+type order struct {
+	app    int // of the last batch
 	latest int64
 	others map[int]int64
 }
@@ -54,25 +64,31 @@ const (
 )
 
 func (w *walk) readLogs() {
-	w.chunk, w.inRound = -1, make([]bool, len(w.Marks.pages))
-	all, unread := make([]logWalk, len(w.Logs)), make([]*logWalk, 0, len(w.Logs))
+	all := make([]logWalk, len(w.Logs))
 	for i := range all {
-		all[i] = logWalk{consumer: w.Logs[i].consumer(), index: i}
-		if all[i].next() {
-			unread = append(unread, &all[i])
-		}
+		all[i] = logWalk{consumer: w.Logs[i].consumer(0), index: i}
+		all[i].next()
 	}
-	for end := int64(0); len(unread) > 0; {
+	w.read(all)
+}
+
+func (w *walk) read(all []logWalk) {
+	unread := make([]*logWalk, len(all))
+	for i := range all {
+		unread[i] = &all[i]
+	}
+	for end := w.firstRound; len(unread) > 0; {
 		end += max(leastRound, roundPerLog*int64(len(unread)))
 		unread = slices.DeleteFunc(unread, func(l *logWalk) bool { return w.readUntil(l, end) })
 		w.dropSoundPages()
 	}
 }
 
-// readUntil reads the batches that begin below a record number, and reports whether the log has ended.
+// readUntil reads the batches that begin below a record number, and reports whether it is done with the log.
 func (w *walk) readUntil(l *logWalk, end int64) bool {
-	for more := true; more; more = l.next() {
+	for ; l.batch != nil && !(w.stopsAtNews && w.isNews(l)); l.next() {
 		if l.batch.Marker != brokerdata.NoMarker {
+			l.last = l.id()
 			continue
 		}
 		numbers := l.batch.Numbers
@@ -86,6 +102,8 @@ func (w *walk) readUntil(l *logWalk, end int64) bool {
 			}
 			unknown -= w.markBatch(l, numbers)
 		}
+		l.last = l.id()
+		w.batches++
 		w.InLog[l.index] += int64(l.batch.Count)
 		w.Unknown += unknown
 		if l.visible {
@@ -172,15 +190,17 @@ func (w *walk) markUsual(l *logWalk, numbers []int64, s sighting) []int64 {
 	return nil
 }
 
-func (l *logWalk) turnTo(app int) {
-	if app == l.app {
+func (l *logWalk) id() batchID { return batchID{l.batch.End(), l.batch.LeaderEpoch} }
+
+func (o *order) turnTo(app int) {
+	if app == o.app {
 		return
 	}
-	if l.others == nil {
-		l.others = map[int]int64{}
+	if o.others == nil {
+		o.others = map[int]int64{}
 	}
-	l.others[l.app] = l.latest
-	l.app, l.latest = app, l.others[app]
+	o.others[o.app] = o.latest
+	o.app, o.latest = app, o.others[app]
 }
 
 // turnTo takes a record's chunk in hand.
@@ -239,7 +259,7 @@ func (w *walk) dropSoundPages() {
 func findCopies(logs []Log, marks Marks) map[int64]copies {
 	all := map[int64]copies{}
 	for i := range logs {
-		for c := logs[i].consumer(); c.next(); {
+		for c := logs[i].consumer(0); c.next(); {
 			for _, number := range c.batch.Numbers {
 				if marks.Of(number)&Duplicated == 0 {
 					continue
