@@ -45,6 +45,11 @@ type Copy struct {
 // last Snapshot.
 func (w *World) Glance(number int64) (Fate, bool) { return w.fate(number, w.counted.marks) }
 
+// GlanceDuplicated is Duplicated of [World.Glance], for a caller that asks about every record.
+func (w *World) GlanceDuplicated(number int64) bool {
+	return w.counted.marks.Of(number)&audit.Duplicated != 0
+}
+
 func (w *World) fate(number int64, marks audit.Marks) (Fate, bool) {
 	if number < 0 || number >= w.book.Len() {
 		return Fate{}, false

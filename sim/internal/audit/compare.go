@@ -84,7 +84,7 @@ func (b *Book) compare(logs []Log, settled, timed bool) *Findings {
 
 func (b *Book) newWalk(logs []Log, timed bool) *walk {
 	f := &Findings{Logs: logs, Apps: make([]Found, len(b.apps)), InLog: make([]int64, len(logs)), Marks: Marks{make([]*markPage, len(b.chunks))}}
-	w := &walk{Findings: f, book: b, reader: reader{records: &b.records}, chunk: -1, inRound: make([]bool, len(b.chunks))}
+	w := &walk{Findings: f, book: b, reader: reader{records: &b.records}, chunk: -1, inRound: make([]bool, len(b.chunks)), owned: make([]bool, len(b.chunks))}
 	if timed {
 		w.samples = b.newSamples()
 	}
@@ -130,11 +130,7 @@ func (w *walk) checkRecords(settled bool) {
 	}
 }
 
-// addMark is for a record that is not sound.
 func (w *walk) addMark(number int64, mark Mark) {
-	page := &w.Marks.pages[chunkOf(number)]
-	if *page == nil {
-		*page = new(markPage)
-	}
-	(*page)[slot(number)] |= mark
+	w.ownPage(chunkOf(number))
+	w.Marks.pages[chunkOf(number)][slot(number)] |= mark
 }

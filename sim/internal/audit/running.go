@@ -11,9 +11,9 @@ import (
 // It finds the records that are lost, duplicated or reordered. Of an old record that is sent again, it may
 // misjudge the order. The zero value has read nothing.
 type Running struct {
-	places           []place // by log
+	places           []place `checkpoint:"shallow"` // by log
 	apps             []Found
-	marks            Marks
+	marks            Marks `checkpoint:"shallow"`
 	unknown          int64
 	records, batches int64 // that it has read for good
 	unsound          int64 // chunks
@@ -85,7 +85,7 @@ func (r *Running) resume(w *walk) (all []logWalk, ok bool) {
 		l.next()
 	}
 	copy(w.Apps, r.apps)
-	copy(w.Marks.pages, r.marks.clone().pages)
+	copy(w.Marks.pages, r.marks.pages)
 	w.Unknown, w.firstRound, w.skipsSound = r.unknown, r.records, true
 	return all, true
 }
@@ -96,7 +96,8 @@ func (r *Running) remember(w *walk, all []logWalk) {
 		r.places[i] = place{w.Logs[i].Topic, w.Logs[i].Partition, all[i].last, all[i].clone()}
 		r.records += w.InLog[i]
 	}
-	r.apps, r.marks, r.unknown, r.batches, r.unsound = slices.Clone(w.Apps), w.Marks.clone(), w.Unknown, r.batches+w.batches, 0
+	r.apps, r.marks, r.unknown, r.batches, r.unsound = slices.Clone(w.Apps), Marks{slices.Clone(w.Marks.pages)}, w.Unknown, r.batches+w.batches, 0
+	clear(w.owned)
 	for _, page := range r.marks.pages {
 		if page != soundPage {
 			r.unsound++
@@ -121,13 +122,3 @@ func (w *walk) isNews(l *logWalk) bool {
 }
 
 func (o order) clone() order { return order{o.app, o.latest, maps.Clone(o.others)} }
-
-func (m Marks) clone() Marks {
-	pages := slices.Clone(m.pages)
-	for i, page := range pages {
-		if page != nil && page != soundPage {
-			pages[i] = new(*page)
-		}
-	}
-	return Marks{pages}
-}

@@ -31,6 +31,7 @@ type walk struct {
 	page    *markPage
 	touched []int64 // the chunks of this round
 	inRound []bool  // by chunk
+	owned   []bool  // by chunk: no other marks share its page
 	spare   []*markPage
 }
 
@@ -221,24 +222,25 @@ func (w *walk) takeChunk(number int64) {
 
 // ownPage gives a chunk a page that may be written. A new one starts with the duplicates that are known.
 func (w *walk) ownPage(chunk int64) {
-	old := w.Marks.pages[chunk]
-	if old != nil && old != soundPage {
+	if w.owned[chunk] {
 		return
 	}
+	old := w.Marks.pages[chunk]
+	w.owned[chunk] = true
 	if len(w.spare) == 0 {
 		w.spare = append(w.spare, new(markPage))
 	}
 	page := w.spare[len(w.spare)-1]
 	w.Marks.pages[chunk], w.spare = page, w.spare[:len(w.spare)-1]
-	if old == soundPage {
-		*page = *soundPage
+	if old != nil {
+		*page = *old
 		return
 	}
 	clear(page[:])
 	if w.copies == nil {
 		return
 	}
-	if earlier := w.earlier.pages[chunk]; earlier != soundPage {
+	if earlier := w.earlier.pages[chunk]; earlier != nil && earlier != soundPage {
 		for i, mark := range earlier {
 			page[i] = mark & Duplicated
 		}
@@ -249,7 +251,7 @@ func (w *walk) dropSoundPages() {
 	for _, chunk := range w.touched {
 		w.inRound[chunk] = false
 		if page := w.Marks.pages[chunk]; *page == *soundPage {
-			w.Marks.pages[chunk], w.spare = soundPage, append(w.spare, page)
+			w.Marks.pages[chunk], w.owned[chunk], w.spare = soundPage, false, append(w.spare, page)
 		}
 	}
 	w.chunk, w.touched = -1, w.touched[:0]

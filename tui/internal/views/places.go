@@ -91,10 +91,11 @@ func findCopies(w *sim.World) copies {
 	found, n := copies{map[history.Partition][]int64{}, map[int64][]sim.Copy{}}, 0
 	for log := range w.Cluster().Logs() {
 		at := history.Partition{Topic: log.Topic, Index: log.Partition}
-		for b := range log.Batches(0) {
+		batches := log.Reader(0)
+		for b := batches.Next(); b != nil; b = batches.Next() {
 			for i, number := range b.Numbers {
 				// Each partition that has any gets one, so that it is listed as troubled.
-				if fate, _ := w.Glance(number); fate.Duplicated && (n < maxCopies || len(found.offsets[at]) == 0) {
+				if w.GlanceDuplicated(number) && (n < maxCopies || len(found.offsets[at]) == 0) {
 					n++
 					found.offsets[at] = append(found.offsets[at], b.Offset+int64(i))
 					found.of[number] = append(found.of[number], sim.Copy{Topic: log.Topic, Partition: log.Partition, Offset: b.Offset + int64(i)})
