@@ -68,7 +68,7 @@ var lines = [lineCount]line{
 	doSend:         {1, Origin{"KafkaProducer.doSend", "RawProducer.doSend"}, "takes it to its batch", false},
 	waitOnMetadata: {2, Origin{"KafkaProducer.waitOnMetadata", "RawProducer.waitOnMetadata"}, "blocks if the topic is unknown", true},
 	serialize:      {2, Origin{"Serializer.serialize", "RawProducer.serialize"}, "turns key and value into bytes", true},
-	partition:      {2, Origin{"KafkaProducer.partition", "partitioning.choose"}, "hashes the key, if any", true},
+	partition:      {2, Origin{"KafkaProducer.partition", "RawProducer.partition"}, "hashes the key, if any", true},
 	appendRecord:   {2, Origin{"RecordAccumulator.append", "accumulator.append"}, "finds the queue's last batch", false},
 	allocate:       {3, Origin{"BufferPool.allocate", "bufferPool.allocate"}, "gets a new batch's memory", false},
 	tryAppend:      {3, Origin{"ProducerBatch.tryAppend", "accumulator.appendTo"}, "writes the record into a batch", false},
