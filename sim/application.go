@@ -237,5 +237,5 @@ func (a *application) end(state simdata.AppState) {
 		a.remote.CloseAll()
 	}
 	w.openApps--
-	w.checkEnd()
+	w.ending.check()
 }

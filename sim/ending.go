@@ -16,28 +16,30 @@ import (
 
 // ending takes a run from its last step to its audit.
 type ending struct {
+	world        *World
 	phase        simdata.Phase
 	timer        clock.Timer // the limit, and then the next check of the cluster
 	brokerConfig brokerconfig.Config
 	since        time.Duration // when settling began
 	reason       Reason        // why the run ended without coming to rest
 	waiting      []string
-	findings     *audit.Findings // of the final audit
 }
 
-func (w *World) scheduleEnding() {
+func (e *ending) schedule() {
+	w := e.world
 	if w.options.Open {
 		return
 	}
-	w.ending.timer.Fire = w.hitLimit
-	w.clock.Set(&w.ending.timer, w.scenario.Limit.Truncate(clock.Tick))
-	w.checkEnd()
+	e.timer.Fire = e.hitLimit
+	w.clock.Set(&e.timer, w.scenario.Limit.Truncate(clock.Tick))
+	e.check()
 }
 
-// checkEnd is called whenever an application or the timeline may have finished.
-func (w *World) checkEnd() {
+// check is called whenever an application or the timeline may have finished.
+func (e *ending) check() {
+	w := e.world
 	if w.openApps == 0 && w.timeline.pending == 0 && !w.options.Open {
-		w.beginSettling()
+		e.beginSettling()
 	}
 }
 
@@ -49,11 +51,11 @@ func (w *World) Finish() {
 			a.die(event.ProcessKilled)
 		}
 	}
-	w.beginSettling()
+	w.ending.beginSettling()
 }
 
-func (w *World) beginSettling() {
-	e := &w.ending
+func (e *ending) beginSettling() {
+	w := e.world
 	if e.phase != simdata.Running {
 		return
 	}
@@ -61,7 +63,7 @@ func (w *World) beginSettling() {
 	if w.options.Remote != nil {
 		e.timer.Fire = func() {
 			w.timeline.close()
-			w.end(0)
+			e.end(0)
 		}
 		w.clock.Set(&e.timer, w.Now())
 		return
@@ -72,22 +74,22 @@ func (w *World) beginSettling() {
 		for _, m := range w.brokerMachines(nil) {
 			m.broker().ClearFaults()
 		}
-		e.timer.Fire = w.endIfSettled
-		w.endIfSettled()
+		e.timer.Fire = e.endIfSettled
+		e.endIfSettled()
 	}
 	w.clock.Set(&e.timer, w.Now())
 }
 
 // endIfSettled ends the run once nothing that could change a log is under way. It checks less and
 // less often, because a check may visit every partition.
-func (w *World) endIfSettled() {
-	e := &w.ending
+func (e *ending) endIfSettled() {
+	w := e.world
 	waited := w.Now() - e.since
 	switch c := &e.brokerConfig; {
 	case (w.options.Open || w.net.Quiet()) && w.cluster.Settled():
-		w.end(0)
+		e.end(0)
 	case waited > max(w.scenario.Limit, timing.Add(timing.Add(c.TransactionMaxTimeout, c.TransactionCleanup), time.Hour)) || waited > limits.Duration:
-		w.giveUpSettling()
+		e.giveUpSettling()
 	default:
 		w.clock.Set(&e.timer, w.Now()+max(time.Millisecond, (waited/4).Truncate(time.Millisecond)))
 	}
@@ -96,40 +98,42 @@ func (w *World) endIfSettled() {
 // giveUpSettling blames the scenario if its own network keeps brokers from staying in touch, or its
 // settings make them wait for much of the time that they were given.
 // Otherwise a cluster that does not come to rest is a bug.
-func (w *World) giveUpSettling() {
-	c, config := &w.scenario.Cluster, &w.ending.brokerConfig
+func (e *ending) giveUpSettling() {
+	w := e.world
+	c, config := &w.scenario.Cluster, &e.brokerConfig
 	timeout := min(config.SessionTimeout-config.HeartbeatInterval, config.ReplicaSocketTimeout-config.ReplicaFetchWait, config.ReplicaLagMax)
 	longest := max(config.SessionTimeout, config.HeartbeatInterval, config.ReplicaFetchWait, config.ReplicaFetchBackoff,
 		config.ReplicaSocketTimeout, config.RequestTimeout, config.TransactionCleanup, c.Processing.Typical())
-	switch waited := w.Now() - w.ending.since; {
+	switch waited := w.Now() - e.since; {
 	case longest > waited/10:
-		w.ending.waiting = []string{fmt.Sprintf("the cluster did not come to rest in %s: the brokers' timeouts or intervals are too long", text.Duration(waited))}
+		e.waiting = []string{fmt.Sprintf("the cluster did not come to rest in %s: the brokers' timeouts or intervals are too long", text.Duration(waited))}
 	case timeout <= 0:
-		w.ending.waiting = []string{"the cluster did not come to rest: the brokers time out before a heartbeat or a fetch is due"}
+		e.waiting = []string{"the cluster did not come to rest: the brokers time out before a heartbeat or a fetch is due"}
 	case 10*c.ReplicationLatency.Typical() >= timeout || c.Bandwidth < 10*Mbit:
-		w.ending.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
+		e.waiting = []string{"the cluster did not come to rest: its network is too slow for the brokers' timeouts"}
 	default:
-		w.end(event.NeverSettled)
+		e.end(event.NeverSettled)
 		return
 	}
-	w.end(event.LimitReached)
+	e.end(event.LimitReached)
 }
 
-func (w *World) hitLimit() {
+func (e *ending) hitLimit() {
+	w := e.world
 	for _, a := range w.apps {
 		switch a.state {
 		case simdata.AppNotStarted:
-			w.ending.waiting = append(w.ending.waiting, a.spec.Name+" had not started")
+			e.waiting = append(e.waiting, a.spec.Name+" had not started")
 		case simdata.AppRunning:
 			for _, t := range a.threads[:min(len(a.threads), maxThreadViews)] {
-				w.ending.waiting = append(w.ending.waiting, t.waitingWords())
+				e.waiting = append(e.waiting, t.waitingWords())
 			}
 		}
 	}
 	if w.openApps == 0 {
-		w.ending.waiting = append(w.ending.waiting, "the timeline had more to do")
+		e.waiting = append(e.waiting, "the timeline had more to do")
 	}
-	w.end(event.LimitReached)
+	e.end(event.LimitReached)
 }
 
 func (t *thread) waitingWords() string {
@@ -160,11 +164,11 @@ func (t *thread) waitingWords() string {
 	return words
 }
 
-func (w *World) end(reason Reason) {
-	e := &w.ending
+func (e *ending) end(reason Reason) {
+	w := e.world
 	e.phase, e.reason = simdata.Ended, reason
 	if w.bus.Wants(event.RecordLost) || w.bus.Wants(event.RecordDuplicated) {
-		for number, mark := range w.audit().Marks.With(audit.Lost | audit.Duplicated) {
+		for number, mark := range w.auditor.compare().Marks.With(audit.Lost | audit.Duplicated) {
 			if mark&audit.Lost != 0 {
 				w.emit(Event{Kind: event.RecordLost, Source: "audit", Record: number})
 			}

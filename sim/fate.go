@@ -43,11 +43,11 @@ type Copy struct {
 
 // Glance is a cheap [World.Record]: it leaves Copies out, and takes Lost and Duplicated from the
 // last Snapshot.
-func (w *World) Glance(number int64) (Fate, bool) { return w.fate(number, w.counted.marks) }
+func (w *World) Glance(number int64) (Fate, bool) { return w.fate(number, w.auditor.marks) }
 
 // GlanceDuplicated is Duplicated of [World.Glance], for a caller that asks about every record.
 func (w *World) GlanceDuplicated(number int64) bool {
-	return w.counted.marks.Of(number)&audit.Duplicated != 0
+	return w.auditor.marks.Of(number)&audit.Duplicated != 0
 }
 
 func (w *World) fate(number int64, marks audit.Marks) (Fate, bool) {
@@ -69,7 +69,7 @@ func (w *World) fate(number int64, marks audit.Marks) (Fate, bool) {
 
 // Record tells what has become of a record so far. It reads all logs.
 func (w *World) Record(number int64) (Fate, bool) {
-	f := w.audit()
+	f := w.auditor.compare()
 	fate, ok := w.fate(number, f.Marks)
 	if !ok {
 		return fate, false
@@ -102,7 +102,7 @@ func (w *World) Records(class recordclass.Class, limit int) []int64 {
 	}
 	belongs := func(number int64) bool { return w.book.Entry(number).Outcome >= audit.Failed }
 	if class != recordclass.Failed {
-		marks, mark := w.audit().Marks, marksByClass[class]
+		marks, mark := w.auditor.compare().Marks, marksByClass[class]
 		belongs = func(number int64) bool { return marks.Of(number)&mark != 0 }
 	}
 	var numbers []int64

@@ -11,7 +11,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/producerview"
 	"github.com/kafkasim/kafkasim/internal/base/simdata"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
-	"github.com/kafkasim/kafkasim/sim/internal/audit"
 )
 
 // Bounds on the detail of a snapshot.
@@ -52,66 +51,10 @@ func (w *World) Snapshot() *Snapshot {
 	return s
 }
 
-// counted remembers the last running audit, and how much auditing the calls since then have earned.
-type counted struct {
-	lost, duplicated int64
-	marks            audit.Marks `checkpoint:"shallow"`
-	credit           int64
-	running          audit.Running
-}
-
-// A call of Counters may audit so many records on average. A batch and a log cost as much as several.
-const (
-	auditedPerCall = 30_000
-	batchCost      = 8
-	logCost        = 100
-)
-
-// auditCost is about how long an audit takes, or 0 while it could find nothing: without a fault or
-// a second attempt, nothing is lost or duplicated before the end.
-func (w *World) auditCost() int64 {
-	cost, troubled := w.book.Len(), len(w.timeline.fired) > 0
-	for _, a := range w.apps {
-		if a.producer != nil {
-			stats := a.producer.Stats()
-			cost += batchCost * stats.Batches
-			troubled = troubled || stats.Retried > 0 || w.book.Counts(a.index).Resent > 0
-		}
-	}
-	for _, counts := range w.book.AckedByPartition() {
-		cost += logCost * int64(len(counts))
-	}
-	if !troubled {
-		return 0
-	}
-	records, batches := w.counted.running.Saved()
-	return max(1, cost-max(0, records+batchCost*batches))
-}
-
-func (w *World) runningAudit() *audit.Findings {
-	if w.Done() {
-		return w.audit()
-	}
-	return w.auditWith(func(logs []audit.Log, _ bool) *audit.Findings { return w.counted.running.Compare(w.book, logs) })
-}
-
 // Counters returns the running totals.
 func (w *World) Counters() simdata.Counters {
-	c := &w.counted
-	c.credit += auditedPerCall
-	if cost := w.auditCost(); (cost > 0 && c.credit >= cost) || w.Done() {
-		f := w.runningAudit()
-		*c = counted{running: c.running}
-		for _, found := range f.Apps {
-			c.lost += found.Lost
-			c.duplicated += found.Duplicated
-			if found.Lost+found.Duplicated+found.Reordered > 0 { // else they would take memory for nothing
-				c.marks = f.Marks
-			}
-		}
-		c.lost = max(0, c.lost-f.Unknown)
-	}
-	counters := simdata.Counters{Lost: c.lost, Duplicated: c.duplicated}
+	w.auditor.recountIfDue()
+	counters := simdata.Counters{Lost: w.auditor.lost, Duplicated: w.auditor.duplicated}
 	for i := range w.apps {
 		told := w.book.Counts(i)
 		counters.Sent += told.Sent

@@ -37,7 +37,7 @@ func Audit(s Scenario, run *recording.Run) (*Result, error) {
 	for i, log := range run.Logs {
 		logs[i] = renumbered(log, numbers)
 	}
-	w.ending.phase, w.ending.findings = simdata.Ended, w.book.Report(logs, true)
+	w.ending.phase, w.auditor.final = simdata.Ended, w.book.Report(logs, true)
 
 	r := w.Result()
 	r.Digest, r.Violations, r.HitLimit, r.Skipped = "", nil, run.HitLimit, run.Skipped

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/producerview"
 	"github.com/kafkasim/kafkasim/internal/base/simdata"
@@ -14,51 +13,9 @@ import (
 	"github.com/kafkasim/kafkasim/sim/internal/audit"
 )
 
-// audit compares the book with the logs as they are now. It changes nothing in the run.
-// The digest and the latencies are left out until the run has ended.
-func (w *World) audit() *audit.Findings {
-	if w.Done() {
-		return w.fullAudit()
-	}
-	return w.auditWith(w.book.Compare)
-}
-
-func (w *World) fullAudit() *audit.Findings {
-	if w.ending.findings != nil {
-		return w.ending.findings
-	}
-	f := w.auditWith(w.book.Report)
-	if w.Done() {
-		w.ending.findings = f
-	}
-	return f
-}
-
-func (w *World) auditWith(compare func(logs []audit.Log, settled bool) *audit.Findings) *audit.Findings {
-	if w.options.Remote != nil {
-		return withoutAudit(compare(nil, false))
-	}
-	var logs []audit.Log
-	for log := range w.cluster.Logs() {
-		logs = append(logs, w.auditLog(log))
-	}
-	return compare(logs, w.Done() && w.ending.reason != event.LimitReached)
-}
-
-func (w *World) auditLog(log broker.Log) audit.Log {
-	stable := log.LastStable
-	if stable < 0 {
-		stable = log.HighWatermark
-	}
-	return audit.Log{
-		Topic: log.Topic, Partition: log.Partition, Stable: stable, StableHistory: log.StableHistory, Open: log.Reader,
-		ForgetsBefore: w.Now() - w.ending.brokerConfig.ProducerExpiration,
-	}
-}
-
 // Result is the report. Before the run has ended it is provisional, and has not passed.
 func (w *World) Result() *Result {
-	f := w.fullAudit()
+	f := w.auditor.report()
 	fromDue, fromSend, visible := &f.FromDue, &f.FromSend, &f.VisibleAfter
 	r := &Result{
 		Scenario:    w.scenario.Name,

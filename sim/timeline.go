@@ -111,7 +111,7 @@ func (a *appointment) keep() {
 		a.do()
 	}
 	a.timeline.pending--
-	w.checkEnd()
+	w.ending.check()
 }
 
 // rank orders the timers of an entry. One trigger can fire several times in an instant.

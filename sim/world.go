@@ -58,7 +58,7 @@ type World struct {
 	ending   ending
 	load     load
 	expect   []*expectation `checkpoint:"shallow"`
-	counted  counted
+	auditor  auditor
 }
 
 // Run plays the scenario to its end.
@@ -79,6 +79,7 @@ func New(s Scenario, o Options) (*World, error) {
 	err := s.validateStructure()
 	w := &World{given: s, options: o, nextNumber: decimalZero}
 	w.load = load{maxRecords: limits.Records, maxBuffered: limits.Buffered, mostPasses: limits.IdlePasses}
+	w.ending.world, w.auditor.world = w, w
 	w.bus.Lend = o.LendEvents
 	w.archive = archive.New(cmp.Or(o.HistoryInMemory, defaultHistoryInMemory))
 	if err == nil {
@@ -128,7 +129,7 @@ func (w *World) build() (err error) {
 	for i := range w.scenario.Timeline {
 		w.timeline.add(&w.scenario.Timeline[i])
 	}
-	w.scheduleEnding()
+	w.ending.schedule()
 	return nil
 }
 
