@@ -37,13 +37,15 @@ type Completion struct {
 	batch             *batch
 	records, unpacked []pendingRecord
 	next              int
-	reader            wire.RecordReader
-	record            wire.Record // the last that it has read
-	read              int
-	ids               []int64
-	metadata          RecordMetadata // of the latest record
-	kind              event.Kind
+	metadata          RecordMetadata  // of the latest record
+	kind              event.Kind      // that reports it
 	latencies         []time.Duration // so far, if anybody watches
+	ids               []int64
+
+	// The batch's bytes are read only as far as somebody wants a record's metadata.
+	reader wire.RecordReader
+	record wire.Record
+	read   int
 }
 
 // begin fills in what the batch's records have in common.
