@@ -100,7 +100,10 @@ func (c *Completion) Next(now time.Duration) bool {
 // The ids are none if the next record has a callback, and valid until the next call.
 func (c *Completion) NextWithoutCallback(now time.Duration, most int) (ids []int64, topic string, partition int32, err error) {
 	b, records := c.batch, c.records[c.next:]
-	if b.outcome.err != nil && len(records) > 0 {
+	if len(records) == 0 {
+		return nil, "", 0, nil
+	}
+	if b.outcome.err != nil {
 		most, err = 1, b.outcome.errorOf(c.next)
 	}
 	records = records[:b.callbacks.countNil(c.next, min(most, len(records)))]
