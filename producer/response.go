@@ -171,7 +171,7 @@ func (s *sender) failWithResponse(b *batch, r *partitionResponse, why event.Reas
 
 // expireBatch fails a batch that has reached delivery.timeout.ms, in its queue or in flight.
 func (s *sender) expireBatch(b *batch) {
-	err := ErrTimeout.withMessage(s.release.messages.expiring, b.count, b.partition, (s.now - b.created).Milliseconds())
+	err := ErrTimeout.withMessage(s.release.messages.expiring, b.count, b.partition, s.now.Milliseconds()-b.created.Milliseconds())
 	s.failBatch(b, outcome{err: err}, event.FailedExpired, false)
 	if b.hasSequence() && b.attempts > 0 {
 		s.transactions.markSequenceUnresolved(b)

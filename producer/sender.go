@@ -135,12 +135,14 @@ func (s *sender) sendProducerData() {
 	for _, n := range a.leadersWithBatches() {
 		s.sendToNode(n)
 	}
+	due := s.now
 	for b := range a.incomplete.withoutOutcome {
-		if s.now < a.expiry(b) {
+		if due < a.expiry(b) {
 			s.selector.timeout.atLatest(a.expiry(b), event.SenderAwaitsExpiry)
 			break
 		}
 		s.expireBatch(b)
+		due = s.now.Truncate(time.Millisecond) + time.Millisecond - 1 // Java's clock cannot tell the batches of one millisecond apart
 	}
 }
 

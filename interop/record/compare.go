@@ -138,25 +138,21 @@ func differences(actual outcome, simulated []outcome) []difference {
 	return all
 }
 
-// nudge makes a scenario as late as the rig can be: a cold JVM takes time, so does the
-// proxy, the Admin API answers later, and a real broker takes a while to stop and to start.
+// nudge makes a scenario as late as the rig can be: a cold JVM takes time, so do the
+// proxy and brokers that share the cores, the Admin API answers later, and a real broker takes a while to stop and to start.
 func nudge(s sim.Scenario, random *rand.Rand) sim.Scenario {
 	upTo := func(most time.Duration) time.Duration {
 		return time.Duration(float64(most) * random.Float64() * random.Float64()).Truncate(time.Microsecond)
 	}
 	s = s.WithDefaults()
-	if d, by := &s.Cluster.Latency, upTo(6*time.Millisecond); d.IsConstant() {
-		*d = sim.Delay{Dist: sim.DistUniform, Min: d.Value, Max: d.Value + 2*by}
-	} else {
-		for _, parameter := range []*time.Duration{&d.Min, &d.Max, &d.Mean, &d.P50, &d.P99} {
-			if *parameter > 0 {
-				*parameter += by
-			}
-		}
-	}
+	lengthen(&s.Cluster.Latency, upTo(6*time.Millisecond))
+	lengthen(&s.Cluster.Processing, upTo(8*time.Millisecond))
 	for i := range s.Producers {
 		p := &s.Producers[i]
 		p.Start += upTo(20 * time.Millisecond)
+		if last := len(p.Steps) - 1; last > 0 && (p.Steps[last].Do == sim.StepClose || p.Steps[last].Do == sim.StepExit) {
+			p.Steps = slices.Insert(slices.Clone(p.Steps), last, sim.Step{Do: sim.StepSleep, For: time.Microsecond + upTo(time.Millisecond)})
+		}
 		if p.SerializerTime.IsZero() {
 			p.SerializerTime = sim.Delay{Dist: sim.DistUniform, Max: time.Microsecond + upTo(100*time.Microsecond)}
 		}
@@ -173,6 +169,18 @@ func nudge(s sim.Scenario, random *rand.Rand) sim.Scenario {
 		}
 	}
 	return s
+}
+
+func lengthen(d *sim.Delay, by time.Duration) {
+	if d.IsConstant() {
+		*d = sim.Delay{Dist: sim.DistUniform, Min: d.Value, Max: d.Value + 2*by}
+		return
+	}
+	for _, parameter := range []*time.Duration{&d.Min, &d.Max, &d.Mean, &d.P50, &d.P99} {
+		if *parameter > 0 {
+			*parameter += by
+		}
+	}
 }
 
 // simulating leaves the other cores to the runs that are playing.

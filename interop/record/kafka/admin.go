@@ -38,11 +38,11 @@ func ask[Response kmsg.Response](address string, request kmsg.Request) (Response
 	return response, wire.ParseResponse(frame, response)
 }
 
-// order has the active controller do something. Outcome picks the error from its answer.
+// order has the active controller do something, and waits for one as an Admin client does. Outcome picks the error from its answer.
 func order[Response kmsg.Response](c *Cluster, request kmsg.Request, outcome func(Response) int16) error {
-	n := c.activeController()
-	if n == nil {
-		return errors.New("there is no active controller")
+	var n *node
+	if err := c.await("there was no active controller", func() bool { n = c.activeController(); return n != nil }); err != nil {
+		return err
 	}
 	response, err := ask[Response](n.quorum.Address(), request)
 	if err != nil {
