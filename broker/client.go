@@ -82,7 +82,7 @@ func (c *Client) Writable() {
 }
 
 // Hangup says that the client has closed its end. Frames that arrived before stay readable: the
-// broker goes on until it has a reply to write or nothing to read, and then calls [Conn.Close].
+// broker goes on until it has nothing to read, or a reply has drawn a reset from the client's kernel.
 func (c *Client) Hangup() {
 	c.hungUp = true
 	if c.doing == event.ClientNotReading {
@@ -256,9 +256,6 @@ func (c *Client) write(response kmsg.Response, code wire.ErrorCode, size int) bo
 		return false
 	case c.dropped:
 		c.dropResponse()
-		return false
-	case c.hungUp: // the client's kernel answers with a reset, which discards what is unread
-		c.close(event.ClientHungUp, "")
 		return false
 	}
 	b := c.broker

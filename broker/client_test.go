@@ -24,8 +24,8 @@ func TestARequestInPurgatoryHoldsUpThoseBehindIt(t *testing.T) {
 	equal(t, "why the next one waited", w.seen(event.RequestRead)[1].Reason, event.AwaitingReplicas)
 }
 
-func TestOfAClosedConnectionOnlyTheFirstRequestIsHandled(t *testing.T) {
-	for acks, want := range map[int16][]int64{0: {0, 1}, 1: {0}} {
+func TestTheRequestsOfAClosedConnectionAreHandled(t *testing.T) {
+	for _, acks := range []int16{0, 1} {
 		w := newWorld(t)
 		c := w.connect(1)
 		w.pause(1)
@@ -34,8 +34,8 @@ func TestOfAClosedConnectionOnlyTheFirstRequestIsHandled(t *testing.T) {
 		c.hangUp()
 		w.resume(1)
 		w.settle()
-		equal(t, "the log", w.numbers(1), want)
-		equal(t, "late requests", len(w.seen(event.RequestHandledLate)), int(acks))
+		equal(t, "the log", w.numbers(1), []int64{0, 1})
+		equal(t, "late requests", len(w.seen(event.RequestHandledLate)), 2*int(acks))
 		equal(t, "closed", c.closed, true)
 	}
 }

@@ -180,6 +180,13 @@ func (a *application) losesRace() bool {
 	return a.late
 }
 
+// senderOvertakes reports whether a sender that has just been woken runs before a step that would take
+// its batches away. Real ones did so about one time in six.
+func (a *application) senderOvertakes(step *Step) bool {
+	drops := step.Do == StepAbort || step.Do == StepExit || step.Do == StepClose && step.Timeout != nil
+	return drops && a.producer.SenderWoken() && a.races.Uint64()%6 == 0
+}
+
 // quit has the threads give up their steps, and another one close the producer.
 func (a *application) quit(timeout *time.Duration) {
 	a.quitting = true

@@ -186,6 +186,8 @@ var finalClose = Step{Do: StepClose}
 func (t *thread) nextStep() bool {
 	for len(t.stack) > 0 {
 		switch b := &t.stack[len(t.stack)-1]; {
+		case b.next < len(b.steps) && t.app.senderOvertakes(&b.steps[b.next]):
+			return t.waitUntil(t.now()+wakeTime, simdata.ThreadRunning)
 		case b.next < len(b.steps):
 			b.next++
 			return t.begin(&b.steps[b.next-1])
@@ -203,8 +205,12 @@ func (t *thread) nextStep() bool {
 	t.enter(simdata.ThreadDone)
 	if p := t.parent; p != nil {
 		p.children--
-		if p.children == 0 {
+		switch {
+		case p.children > 0:
+		case t.obliged: // a callback's steps, which are really on the parent's own thread
 			a.world.clock.Set(&p.timer, t.now()+clock.Tick)
+		default:
+			a.world.clock.Set(&p.timer, t.now()+wakeTime)
 		}
 	}
 	a.threadEnded(t)

@@ -197,6 +197,21 @@ func TestCloseDeliversWhatResetDestroys(t *testing.T) {
 	}
 }
 
+func TestWritingToAClosedPeerDrawsAResetOneRoundTripLater(t *testing.T) {
+	r := connected(Buffers{})
+	r.client.socket.Close()
+	r.rest()
+	if !errors.Is(r.server.ended, ErrClosed) {
+		t.Errorf("before it writes, the server has %v", r.server.ended)
+	}
+	written := r.clock.Now()
+	r.server.write(10)
+	r.rest()
+	if after := (r.clock.Now() - written).Round(ms); !errors.Is(r.server.ended, ErrReset) || after != 20*ms {
+		t.Errorf("the server has %v after %v", r.server.ended, after)
+	}
+}
+
 func TestAnIdleConnectionIsDroppedSilently(t *testing.T) {
 	r := connected(Buffers{})
 	r.net.SetIdleLimit(time.Minute)

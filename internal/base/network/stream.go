@@ -216,6 +216,7 @@ func (st *stream) receive(end int64) {
 	}
 	if st.receiver.closed {
 		st.discardUnread()
+		st.receiver.out.signal(reset) // so the sender learns a round trip later that nobody reads
 	} else if st.unread > before {
 		st.receiver.handler.Readable()
 	}

@@ -134,7 +134,8 @@ func (s *session) writeRequests(address string) {
 	context.AfterFunc(s.stopped, func() { abort(behind) })
 	s.locked(func() { s.behind = behind })
 	go s.readResponses(behind)
-	for k := s.up.receive(); k.frame != nil; k = s.up.receive() {
+	k := s.up.receive()
+	for ; k.frame != nil; k = s.up.receive() {
 		if s.client != nil && !s.admit(k.frame) {
 			continue
 		}
@@ -142,9 +143,11 @@ func (s *session) writeRequests(address string) {
 			return
 		}
 	}
-	// As after the client's own close, the kernel answers a later response with a reset.
-	s.down.send(packet{})
-	_ = behind.Close()
+	if k.reset {
+		abort(behind)
+	} else {
+		_ = behind.CloseWrite()
+	}
 }
 
 func (s *session) readResponses(behind *net.TCPConn) {
@@ -178,7 +181,12 @@ func (s *session) writeResponses(front *net.TCPConn) {
 			_ = front.Close()
 			return
 		}
-		s.locked(func() { s.inFlight-- })
+		s.locked(func() {
+			s.inFlight--
+			if !s.up.endsAt.IsZero() { // the client has closed, so its kernel answers with a reset
+				time.AfterFunc(s.port.proxy.latency(s.up.from, s.up.to), s.stop)
+			}
+		})
 		_, _ = front.Write(k.frame) // readRequests notices that the client has gone
 	}
 }
