@@ -69,7 +69,7 @@ func TestLogsMarkWhatWasLost(t *testing.T) {
 }
 
 func TestLogsMarkDuplicatesAndTransactions(t *testing.T) {
-	open(t, "duplicates").Keys("end 4").Shows("= orders-0", "#196 e0 DUP", "also at offset 216").Golden("logs-duplicated")
+	open(t, "duplicates").Keys("end 4").Shows("= orders-0", "#196 e0 DUP", "also at offset 221").Golden("logs-duplicated")
 	s := open(t, transactions).At(3 * time.Second).Keys("4")
 	s.Shows("◆COMMIT", "#3 e0 aborted", "◆ABORT", "#5 e0 open ◀LSO").Golden("logs-transactions")
 	s.Gesture(canvas.Click, "#4").Shows("read_committed skips it").Keys("end").Hides("open", "undecided").Keys("J").Shows("__transaction_state")
