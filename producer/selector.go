@@ -74,8 +74,10 @@ func (t *pollTimeout) noticeAfter(at time.Duration) { t.overdue = min(t.overdue,
 func (t *pollTimeout) end() time.Duration {
 	noticed := t.overdue
 	if t.interval > 0 && noticed < t.until {
-		if rest := (noticed - t.since) % t.interval; rest > 0 {
-			noticed = timing.Add(noticed, t.interval-rest)
+		// Linux ends a poll a thousandth late, so a broker's answer after the same timeout comes first.
+		period := timing.Add(t.interval, (t.interval / 1000).Truncate(time.Microsecond))
+		if rest := (noticed - t.since) % period; rest > 0 {
+			noticed = timing.Add(noticed, period-rest)
 		}
 	}
 	return min(t.until, noticed)

@@ -181,10 +181,10 @@ func (a *application) losesRace() bool {
 }
 
 // senderOvertakes reports whether a sender that has just been woken runs before a step that would take
-// its batches away. Real ones did so about one time in six.
+// its batches away. Real ones did so one time in twelve: hardly ever on an idle machine, and often on a busy one.
 func (a *application) senderOvertakes(step *Step) bool {
 	drops := step.Do == StepAbort || step.Do == StepExit || step.Do == StepClose && step.Timeout != nil
-	return drops && a.producer.SenderWoken() && a.races.Uint64()%6 == 0
+	return drops && a.producer.SenderWoken() && a.races.Uint64()%12 == 0
 }
 
 // quit has the threads give up their steps, and another one close the producer.

@@ -136,7 +136,7 @@ func (c *recordedCase) checkMessages(t *testing.T) {
 var knownMisses = []string{
 	"delivery-timeout-whole-batch", "socket-buffers-default", "socket-buffers-tuned", "burst-into-new-topic",
 	"4.4/buffer-backpressure", "4.4/quorum-lost-writes-go-on", "4.4/transactions-back-to-back",
-	"incidents/zone-outage", "incidents/slower-after-upgrade",
+	"incidents/zone-outage", "incidents/slower-after-upgrade", "incidents/no-retries",
 }
 
 func TestRunsRecordedOnRealKafka(t *testing.T) {

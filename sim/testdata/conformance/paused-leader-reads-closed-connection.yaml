@@ -1,0 +1,29 @@
+name: paused-leader-reads-closed-connection
+about: A leader wakes with five requests on a connection that the client has closed. It writes all five before its first reply draws a reset.
+seed: 1
+cluster:
+  latency: 50ms
+topics:
+  - {name: t, partitions: 1}
+producers:
+  - config:
+      acks: 1
+      linger.ms: 0
+      request.timeout.ms: 1500
+      retries: 0
+    steps:
+      - {do: send, topic: t, count: 1, sync: true}
+      - {do: sleep, for: 1s}
+      - {do: send, topic: t, count: 5, rate: 10}
+      - {do: sleep, for: 4s}
+timeline:
+  - {at: 1200ms, do: pause, broker: 1, for: 3s}
+expect:
+  - acked == 1
+  - failed == 5
+  - lost == 0
+  - duplicated == 0
+  - failed_but_written >= 0 && failed_but_written <= 6
+  - visible >= 1 && visible <= 7
+  - duration_ms >= 5109 && duration_ms <= 6929
+  - errors.TimeoutException == 5
