@@ -1,11 +1,13 @@
 package broker
 
 import (
+	"runtime"
 	"testing"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/kafkasim/kafkasim/internal/base/archive"
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/wire"
 )
@@ -198,4 +200,27 @@ func TestEachOpenClusterHasItsOwnIDs(t *testing.T) {
 	if *a.ClusterID == *b.ClusterID || a.Topics[0].TopicID == b.Topics[0].TopicID || first.newProducerID() == second.newProducerID() {
 		t.Errorf("two clusters share an id: %+v and %+v", a, b)
 	}
+}
+
+func TestOldCommitsLeaveTheMemory(t *testing.T) {
+	const commits = 20_000
+	w := newWorld(t, open, func(o *Options) { o.Archive = archive.New(0) })
+	m := w.newConsumer()
+	liveAfterCommits := func() int64 {
+		for offset := range int64(commits) {
+			m.commit(offset)
+			w.events, w.frames = nil, nil
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := liveAfterCommits()
+	if each := (liveAfterCommits() - before) / commits; each > 5 {
+		t.Errorf("a commit keeps %d bytes", each)
+	}
+	w.Broker(w.groupCoordinator()).Crash(0)
+	w.await(event.GroupsLoaded)
+	equal(t, "the offset at the next coordinator", w.newConsumer().committed(true), at(commits-1))
 }
