@@ -78,7 +78,7 @@ func (r *Running) resume(w *walk) (all []logWalk, ok bool) {
 		if i < len(r.places) {
 			p = r.places[i]
 		}
-		*l = logWalk{consumer: log.consumer(max(p.last.end-1, 0)), index: i, last: p.last, order: p.order.clone()}
+		*l = logWalk{consumer: log.consumer(max(p.last.end-1, 0)), index: i, last: p.last, order: p.clone()}
 		if p.last.end > 0 && (p.topic != log.Topic || p.partition != log.Partition || !l.next() || l.id() != p.last) {
 			return nil, false
 		}

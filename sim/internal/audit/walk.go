@@ -87,7 +87,7 @@ func (w *walk) read(all []logWalk) {
 
 // readUntil reads the batches that begin below a record number, and reports whether it is done with the log.
 func (w *walk) readUntil(l *logWalk, end int64) bool {
-	for ; l.batch != nil && !(w.stopsAtNews && w.isNews(l)); l.next() {
+	for ; l.batch != nil && (!w.stopsAtNews || !w.isNews(l)); l.next() {
 		if l.batch.Marker != brokerdata.NoMarker {
 			l.last = l.id()
 			continue
