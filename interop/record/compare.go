@@ -106,7 +106,7 @@ func compare(s sim.Scenario, result *sim.Result) (v verdict) {
 // timesOf gives the times that show a wait which is missing or too long.
 func timesOf(r *sim.Result) outcome {
 	if r.HitLimit {
-		return nil
+		return outcome{}
 	}
 	return outcome{"duration_ms": int64(r.DurationMs), "max_block_ms": int64(r.MaxBlockMs), "send_latency_ms.max": int64(r.SendLatencyMs.Max)}
 }
