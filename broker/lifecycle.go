@@ -134,12 +134,10 @@ type heartbeat struct {
 	admitted, unfenced, mayExit bool
 }
 
-// firstHeartbeat is when a broker first reports after time 0. A cluster may start in any phase. The
-// recorded one had heard from its brokers shortly before, as the times at which it fenced crashed
-// ones show, so the seed picks from the second half of the interval only.
+// firstHeartbeat is when a broker first reports after time 0. A real cluster can be in any phase, so
+// a crashed broker is fenced up to one interval before a whole session has passed.
 func (c *Cluster) firstHeartbeat(broker int32) time.Duration {
-	half := c.config.HeartbeatInterval / 2
-	return half + c.phase(broker, heartbeatPhase, half)
+	return c.phase(broker, heartbeatPhase, c.config.HeartbeatInterval)
 }
 
 func (b *Broker) sendHeartbeat() {
