@@ -49,7 +49,7 @@ func (pi *pipe) send(k packet) {
 	s.checkIdle()
 	passes := !s.forgotten && pi.endsAt.IsZero()
 	if passes {
-		s.lastActive = time.Now()
+		s.lastActive = later(s.lastActive, time.Now())
 		latency := p.latency(pi.from, pi.to)
 		pi.last = later(pi.last, later(p.transmit(pi.from, pi.to, len(k.frame)), pi.fitsWindow(len(k.frame), 2*latency)).Add(latency))
 		k.at = pi.last

@@ -38,7 +38,7 @@ type session struct {
 // serve carries a connection until both directions have ended.
 func (t *port) serve(front *net.TCPConn) {
 	p, in, opened := t.proxy, bufio.NewReader(front), time.Now()
-	s := &session{port: t, lastActive: opened, asked: make(chan request, heldPackets)}
+	s := &session{port: t, asked: make(chan request, heldPackets)}
 	s.stopped, s.stop = context.WithCancel(context.Background())
 	context.AfterFunc(s.stopped, func() { abort(front) })
 	defer s.stop()
@@ -61,7 +61,8 @@ func (t *port) serve(front *net.TCPConn) {
 		s.client, address = p.clients[from], p.brokers[t.broker].address
 	}
 	// Loopback connects at once, so the first request pays for the handshake's round trip.
-	s.up.last = opened.Add(p.latency(from, t.node) + p.latency(t.node, from) + p.latency(from, t.node))
+	s.lastActive = opened.Add(p.latency(from, t.node) + p.latency(t.node, from))
+	s.up.last = s.lastActive.Add(p.latency(from, t.node))
 	p.sessions[s] = true
 	p.mu.Unlock()
 	defer s.locked(func() { delete(p.sessions, s) })
