@@ -86,7 +86,7 @@ func (e *ending) endIfSettled() {
 	w := e.world
 	waited := w.Now() - e.since
 	switch c := &e.brokerConfig; {
-	case (w.options.Open || w.net.Quiet()) && w.cluster.Settled():
+	case w.net.Quiet() && w.cluster.Settled():
 		e.end(0)
 	case waited > max(w.scenario.Limit, timing.Add(timing.Add(c.TransactionMaxTimeout, c.TransactionCleanup), time.Hour)) || waited > limits.Duration:
 		e.giveUpSettling()

@@ -49,7 +49,8 @@ func (st *stream) arrival(f *frame) time.Duration {
 	return timing.Never
 }
 
-// Quiet reports whether every connection has been closed at both ends, or forgotten on the way.
+// Quiet reports whether no server still holds a connection that its client has closed, and so none has
+// work left for a client that has gone. A connection that was forgotten on the way does not count.
 func (n *Network) Quiet() bool {
-	return !slices.ContainsFunc(n.conns, func(c *conn) bool { return !c.forgotten })
+	return !slices.ContainsFunc(n.conns, func(c *conn) bool { return c.client.closed && !c.forgotten })
 }

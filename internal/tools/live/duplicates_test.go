@@ -1,7 +1,10 @@
 package live
 
 import (
+	"errors"
+	"net"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -46,6 +49,23 @@ func TestOnlyWhatARetryWroteAgainIsADuplicate(t *testing.T) {
 		if got := s.Report(); got.Duplicated != try.want {
 			t.Errorf("%s: %+v", name, got)
 		}
+	}
+}
+
+func TestARequestThatAQuotaHeldBackIsAuditedAfterItsClientHasGone(t *testing.T) {
+	s := serve(t, oneTopic(), ServerOptions{})
+	must(t, s.Do(sim.Action{Do: sim.Quota, ProducerByteRate: 1}))
+	conn := dialBroker(t, s, 1)
+	mustProduce(t, conn, batchOf(1, "first"))
+	must(t, conn.SetReadDeadline(time.Now()))
+	if _, err := produce(conn, batchOf(2, "a", "b")); err == nil {
+		t.Fatal("the answer came")
+	}
+	must(t, errors.Join(conn.(*net.TCPConn).CloseWrite(), conn.SetReadDeadline(time.Now().Add(time.Minute))))
+	_, _ = conn.Read(make([]byte, 1)) // the server closes its end once it has the request
+	mustProduce(t, dialBroker(t, s, 1), batchOf(2, "a", "b"))
+	if r := s.Close(); r.Duplicated != 2 {
+		t.Errorf("%+v", r)
 	}
 }
 
