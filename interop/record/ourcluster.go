@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"time"
@@ -98,10 +97,9 @@ func (c *ourCluster) Leader(partition string) (leader int32) {
 
 // logs plays the rest of the run in simulated time.
 func (c *ourCluster) logs() (logs []recording.Log, err error) {
+	time.Sleep(50 * time.Millisecond) // for the server to read what the proxy has just delivered
+	c.server.Settle(c.until)
 	c.server.Inspect(func(w *sim.World) {
-		err = w.RunUntil(context.Background(), max(w.Now(), c.until))
-		w.Finish()
-		err = errors.Join(err, w.RunUntil(context.Background(), sim.Never))
 		for log := range w.Cluster().Logs() {
 			kept := recording.Log{Topic: log.Topic, Partition: log.Partition, Leader: w.Cluster().Leader(log.Topic, log.Partition)}
 			for b := range log.Batches(0) {

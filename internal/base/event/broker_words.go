@@ -56,6 +56,10 @@ func sayDuplicateRecognised(s *sentence) {
 }
 
 func sayAppendRefused(s *sentence) {
+	if s.Topic == "" {
+		s.say("refuses a batch with {code}: it knows no topic with that id")
+		return
+	}
 	s.say("refuses a batch for {topic-partition} with {code}{:reason}")
 	switch {
 	case s.Reason == SequenceGap:

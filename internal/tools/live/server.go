@@ -263,9 +263,9 @@ func (s *Server) Act(a sim.Action) error {
 	return s.Run.Act(a)
 }
 
-// Close closes all client connections. It then heals every fault and lets the cluster settle, in
-// simulated time, to find out what was acknowledged and is lost permanently.
-func (s *Server) Close() Report {
+// Settle closes all client connections. In simulated time it then plays the timeline up to the
+// given moment, heals every fault and lets the cluster come to rest.
+func (s *Server) Settle(until time.Duration) {
 	s.locked(func() {
 		if !s.closed {
 			close(s.closing)
@@ -278,10 +278,18 @@ func (s *Server) Close() Report {
 	})
 	s.aside.Wait()
 	s.locked(func() {
+		if until > s.world.Now() {
+			_ = s.world.RunUntil(context.Background(), until) // only a context can fail it
+		}
 		s.world.Finish()
-		_ = s.world.RunUntil(context.Background(), sim.Never) // only a context can fail it
+		_ = s.world.RunUntil(context.Background(), sim.Never)
 	})
 	s.goroutines.Wait()
+}
+
+// Close lets the cluster settle, to find out what was acknowledged and is lost permanently.
+func (s *Server) Close() Report {
+	s.Settle(0)
 	defer s.locked(s.store.close)
 	return s.Report()
 }
