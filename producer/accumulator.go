@@ -54,7 +54,7 @@ func (a *accumulator) append(c *Call) *Error {
 		return errClosedDuringSend()
 	}
 	if !a.release.checksTransactionAfterAppend {
-		if err := a.transactions.checkSend(a.partitionFor(s)); err != nil {
+		if err := a.transactions.beforeAppend(a.partitionFor(s)); err != nil {
 			return err
 		}
 	}

@@ -28,6 +28,7 @@ type release struct {
 	bumpsEpoch, namesFencing, failedSendAbortsTransaction, timedOutCallMustBeRepeated       bool
 	checksErrorsOnEverySend, throwsIllegalState, retriesAllRetriable, survivesRefusedAccess bool
 	failsBatchesFirst, hasTransactionsV2, lostMappingIsFatal, wrapsAsAbortable              bool
+	addsPartitionBeforeAppend                                                               bool
 
 	knownFaults
 
@@ -87,6 +88,7 @@ func releaseOf(v configdef.Release) *release {
 	r.namesTopicError = v >= 309             // as the cause, when a send gives up waiting for metadata
 	r.namesPartitionCount = v >= 400         // whenever a send gives up on a partition that its topic lacks
 
+	r.addsPartitionBeforeAppend = v < 204    // so a send that gets no memory has still begun the transaction
 	r.bumpsEpoch = v >= 205                  // KIP-360: before it, a gap in the sequence costs the producer id
 	r.failsBatchesFirst = v >= 205           // those of a failed transaction; before, its commit waited one more poll
 	r.namesFencing = v >= 207                // KIP-588: an old epoch in Produce is not fatal

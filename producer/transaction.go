@@ -105,6 +105,14 @@ func (t *transactionManager) checkSend(pt *partition) (err *Error) {
 	return err
 }
 
+// beforeAppend is what older releases do before they queue a record.
+func (t *transactionManager) beforeAppend(pt *partition) *Error {
+	if t.release.addsPartitionBeforeAppend {
+		return t.maybeAddPartition(pt)
+	}
+	return t.checkSend(pt)
+}
+
 // maybeAddPartition follows each append.
 func (t *transactionManager) maybeAddPartition(pt *partition) *Error {
 	if err := t.checkSend(pt); err != nil || !t.transactional || pt.membership != notAdded {
