@@ -168,15 +168,18 @@ func (a *application) runSender() {
 		if next <= now {
 			next = now + passTime
 		}
-		c.SetBy(&a.sender, max(next, a.compressor.nextPass))
+		// A real poll ends a little late, so a record that is due just as a linger ends is still in time.
+		if next = max(next, a.compressor.nextPass); next < c.When(&a.sender) {
+			c.SetLast(&a.sender, next)
+		}
 		return
 	}
 }
 
-// losesRace reports whether the sender is held up as it wakes. That can matter only
+// losesRace reports whether the sender is held up as it is woken. That can matter only
 // while a thread is in the middle of a burst of calls, so all other runs keep their round figures.
 func (a *application) losesRace() bool {
-	a.late = !a.late && a.world.Now() <= a.busyUntil && a.races.Uint64()%2 == 0
+	a.late = !a.late && a.world.Now() <= a.busyUntil && a.producer.SenderWoken() && a.races.Uint64()%2 == 0
 	return a.late
 }
 

@@ -35,7 +35,7 @@ func TestManualListsTheLiveKeys(t *testing.T) {
 
 func TestManualShowsTheRealScreen(t *testing.T) {
 	s := open(t).Keys("g e")
-	golden.Section(t, "../README.md", "capture", "```text\n"+s.At(s.Player.Now()+5*time.Millisecond).String()+"```")
+	golden.Section(t, "../README.md", "capture", "```text\n"+s.At(s.Player.Now()+4*time.Millisecond).String()+"```")
 }
 
 func TestNoKeyIsBoundTwice(t *testing.T) {

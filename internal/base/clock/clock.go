@@ -11,8 +11,11 @@ import (
 // Tick is the smallest step of time. All times are whole ticks.
 const Tick = time.Microsecond
 
-// ordinary is where the order of timers starts, behind all that [Clock.SetFirst] can rank.
-const ordinary = 1 << 40
+// Where the order of the timers of an instant starts.
+const (
+	ordinary = 1 << 40 // behind all that [Clock.SetFirst] can rank
+	last     = 1 << 62
+)
 
 // Timer calls Fire when its time comes. It can be set again and again, and must not be copied
 // while it is set.
@@ -92,6 +95,12 @@ func (c *Clock) Set(t *Timer, at time.Duration) {
 // SetFirst is like Set, but t fires before all ordinary timers of its instant, and before those
 // set here with a higher rank.
 func (c *Clock) SetFirst(t *Timer, at time.Duration, rank int64) { c.put(t, at, uint64(rank)) }
+
+// SetLast is like Set, but t fires after all ordinary timers of its instant.
+func (c *Clock) SetLast(t *Timer, at time.Duration) {
+	c.inserted++
+	c.put(t, at, last+c.inserted)
+}
 
 // SetBy makes sure that t fires at the given time or earlier.
 func (c *Clock) SetBy(t *Timer, at time.Duration) {

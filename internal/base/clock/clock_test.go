@@ -100,13 +100,14 @@ func TestRankedTimersGoFirst(t *testing.T) {
 		}
 		var order string
 		timer := func(name string) *Timer { return &Timer{Fire: func() { order += name }} }
+		c.SetLast(timer("d"), Tick)
 		c.Set(timer("c"), Tick)
 		c.SetFirst(timer("b"), Tick, 2)
 		c.SetFirst(timer("a"), Tick, 1)
-		for range 3 {
+		for range 4 {
 			c.Step()
 		}
-		if order != "abc" {
+		if order != "abcd" {
 			t.Errorf("among %d timers the order is %s", crowd, order)
 		}
 	}

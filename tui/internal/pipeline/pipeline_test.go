@@ -36,7 +36,7 @@ func TestStaleMetadataLeadsToARefusal(t *testing.T) {
 func TestOneBatchCanBeFollowedFromItsQueueToTheLogs(t *testing.T) {
 	s := open(t, "leader-change").Resize(120, 36).At(2 * time.Second)
 	for _, sight := range []string{
-		"╭#60──────1 record╮", "╭#60─────5 records╮", "#60 left for b1", "╭p0 #60", "seq 111-116", "◀✗#60", "↻ #60 came back",
+		"╭#60──────1 record╮", "╭#60─────5 records╮", "#60 left for b1", "╭p0 #60", "seq 112-118", "◀✗#60", "↻ #60 came back",
 		"╮╭p0 #60↻", "[Metadata]▶", "as a refusal said", "[←b2]", "waits for b", "◀[Metadata]", "◀✓[p1 #62][p0 #60↻]", "✓ #60 acknowledged",
 	} {
 		for !strings.Contains(s.String(), sight) {

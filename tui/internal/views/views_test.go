@@ -69,7 +69,7 @@ func TestLogsMarkWhatWasLost(t *testing.T) {
 }
 
 func TestLogsMarkDuplicatesAndTransactions(t *testing.T) {
-	open(t, "duplicates").Keys("end 4").Shows("= orders-0", "#196 e0 DUP", "also at offset 221").Golden("logs-duplicated")
+	open(t, "duplicates").Keys("end 4").Shows("= orders-0", "#197 e0 DUP", "also at offset 227").Golden("logs-duplicated")
 	s := open(t, transactions).At(3 * time.Second).Keys("4")
 	s.Shows("◆COMMIT", "#3 e0 aborted", "◆ABORT", "#5 e0 open ◀LSO").Golden("logs-transactions")
 	s.Gesture(canvas.Click, "#4").Shows("read_committed skips it").Keys("end").Hides("open", "undecided").Keys("J").Shows("__transaction_state")
@@ -110,8 +110,8 @@ func TestSpreadShowsPercentilesAndShares(t *testing.T) {
 
 func TestEventLogFiltersSearchesAndSeeks(t *testing.T) {
 	s := open(t, leaderChange).At(retried).Keys("7").Golden("events")
-	s.Keys("/").Type("BATCH 171 !opens").Keys("enter").Shows("attempt 2").Hides("opens for", "batch 172").Golden("events-filtered")
-	s.Keys("u").Shows("search", "batch 174", "»").Keys("{ { { esc").Shows("G follows").Hides("»")
+	s.Keys("/").Type("BATCH 169 !opens").Keys("enter").Shows("attempt 2").Hides("opens for", "batch 170").Golden("events-filtered")
+	s.Keys("u").Shows("search", "batch 172", "»").Keys("{ { { esc").Shows("G follows").Hides("»")
 	s.Keys("T")
 	if s.Player.Now() >= 2030*time.Millisecond {
 		t.Errorf("the run is at %v, after the batch first left", s.Player.Now())
@@ -149,7 +149,7 @@ producers: [{config: {ssl.key.password: hunter2}, steps: [{do: send, topic: t, c
 
 func TestBatchInspectorTellsAttemptsRecordsAndBytes(t *testing.T) {
 	s := open(t, leaderChange).At(retried).Keys("7 { enter")
-	s.Shows("Attempt 1    Produce #177 to b1: ✗ NOT_LEADER_OR_FOLLOWER", "Attempt 2").Golden("batch")
+	s.Shows("Attempt 1    Produce #175 to b1: ✗ NOT_LEADER_OR_FOLLOWER", "Attempt 2").Golden("batch")
 	s.Keys("tab").Shows("#401").Keys("enter").Shows("explain 401 of app")
 	s.Keys("tab").Shows("matches").Golden("batch-header").Keys("tab").Golden("batch-bytes")
 	// Once it has finished, its bytes come from the frame of its last request.
@@ -165,7 +165,7 @@ func TestStoredBatchIsDecompressed(t *testing.T) {
 func TestRequestInspectorDecodesBothFrames(t *testing.T) {
 	s := open(t, leaderChange).At(retried).Keys("7 { enter").Gesture(canvas.DoubleClick, "Attempt 1")
 	s.Shows("Where the time went").Golden("request").Keys("tab").Shows("Acks: -1 all", "a batch of 1 record")
-	s.Keys("end enter").Shows("Batch for orders-0 in Produce #177").Keys("esc")
+	s.Keys("end enter").Shows("Batch for orders-0 in Produce #175").Keys("esc")
 	s.Keys("tab").Shows("ErrorCode: 6 NOT_LEADER_OR_FOLLOWER", "LeaderID: 2").Golden("response")
 	s.Keys("tab").Shows("00 00 00 b1", "correlation id").Keys("esc")
 	s.Gesture(canvas.DoubleClick, "Attempt 2").Shows("the response is on the wire").Keys("tab tab").Shows("still on its way", "BaseOffset: 111")
