@@ -92,15 +92,24 @@ func (h *Hosts) warmUp(p *jvm.Process, requests int) error {
 	}
 	defer c.Close()
 	settings["bootstrap.servers"] = c.Addresses()[0]
+	for sent := 0; sent < requests && err == nil; sent += transactions * recordsEach {
+		err = h.produce(settings)
+	}
+	return err
+}
+
+// A producer of the warm-up is short-lived, so that what a broker does once for each is compiled too.
+const transactions, recordsEach = 5, 2
+
+func (h *Hosts) produce(settings sim.Config) error {
 	client, err := producer.New(settings)
 	if err != nil {
 		return err
 	}
 	err = client.InitTransactions(h.ctx)
-	const transactions = 5
 	for range transactions {
 		err = cmp.Or(err, client.BeginTransaction())
-		for i := range requests / transactions {
+		for i := range recordsEach {
 			_, failed := client.SendSync(h.ctx, producer.Record{Topic: "warm-up", Value: []byte(strconv.Itoa(i))})
 			err = cmp.Or(err, failed)
 		}
