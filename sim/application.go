@@ -185,9 +185,14 @@ func (a *application) losesRace() bool {
 
 // senderOvertakes reports whether a sender that has just been woken runs before a step that would take
 // its batches away. Real ones did so one time in twelve: hardly ever on an idle machine, and often on a busy one.
+// So the seed first says how busy the machine is.
 func (a *application) senderOvertakes(step *Step) bool {
 	drops := step.Do == StepAbort || step.Do == StepExit || step.Do == StepClose && step.Timeout != nil
-	return drops && a.producer.SenderWoken() && a.races.Uint64()%12 == 0
+	if !drops || !a.producer.SenderWoken() {
+		return false
+	}
+	machine := clock.Stream(a.world.scenario.Seed, "load", a.spec.Name)
+	return a.races.Uint64()%24 < machine.Uint64()%5
 }
 
 // quit has the threads give up their steps, and another one close the producer.
