@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/base/brokerconfig"
+	"github.com/kafkasim/kafkasim/internal/base/network"
 	"github.com/kafkasim/kafkasim/producer"
 )
 
@@ -30,7 +31,7 @@ func (s Scenario) WithDefaults() Scenario {
 	c := &s.Cluster
 	c.Brokers = cmp.Or(c.Brokers, c.highestInZones(), defaultBrokers)
 	c.Latency = c.Latency.or(time.Millisecond)
-	c.ReplicationLatency = c.ReplicationLatency.or(750 * time.Microsecond) // recorded on one machine, so mostly the brokers' own work
+	c.ReplicationLatency = c.ReplicationLatency.or(network.BrokersWork)
 	c.Processing = c.Processing.or(500 * time.Microsecond)
 	c.Bandwidth = cmp.Or(c.Bandwidth, 10*Gbit)
 

@@ -40,6 +40,7 @@ type Config struct {
 type Network struct {
 	clock  *clock.Clock
 	config Config
+	random rand.PCG // for messages that take no path
 
 	paths     map[[2]*Node]*path
 	pathOrder []*path
@@ -56,7 +57,7 @@ type Network struct {
 
 // New returns a network without faults.
 func New(c *clock.Clock, config Config) *Network {
-	return &Network{clock: c, config: config, paths: map[[2]*Node]*path{}, idleLimit: timing.Never}
+	return &Network{clock: c, config: config, random: clock.Stream(config.Seed, "loopback"), paths: map[[2]*Node]*path{}, idleLimit: timing.Never}
 }
 
 // Role says what kind of process a node is.

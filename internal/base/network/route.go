@@ -45,9 +45,11 @@ func (r *Route) Init(n *Network, from, to *Node, mailbox Mailbox) {
 
 // Send sends a letter as if it took size bytes, and gives it to the caller to fill in.
 func (r *Route) Send(size int) *Letter {
-	at := r.net.clock.Now() + clock.Tick
+	var at time.Duration
 	if r.path != nil {
 		at = r.net.transmit(r.path, size, size <= packetSize)
+	} else {
+		at = r.net.clock.Now() + r.net.loopback()
 	}
 	if n := r.parcels.Len(); n > 0 {
 		at = max(at, r.parcels.At(n-1).arrivesAt)
@@ -57,6 +59,14 @@ func (r *Route) Send(size int) *Letter {
 	p := r.parcels.Add()
 	p.arrivesAt = at
 	return &p.message
+}
+
+// BrokersWork is what two brokers take for a message between them when the wire takes no time.
+const BrokersWork = 750 * time.Microsecond
+
+// loopback is the time of a broker's message to itself, which goes through its own listener like any other.
+func (n *Network) loopback() time.Duration {
+	return max(clock.Tick, min(BrokersWork, n.config.ClusterLatency.Draw(&n.random)))
 }
 
 func (r *Route) arrive() {
