@@ -147,7 +147,8 @@ func (a *accumulator) appendTo(b *batch, c *Call) *Error {
 	}
 	if t := a.transactions; t.transactional || t.err != nil {
 		if err := t.maybeAddPartition(b.partition); err != nil {
-			return err // Java throws before it wakes the sender
+			a.selector.leaveForNextPoll(a.now) // Java throws before it wakes the sender
+			return err
 		}
 	}
 	if b.count == 1 || (b.full() || b.partition.queue.size > 1) && !a.selector.sleepsOn(a.now) {

@@ -16,7 +16,7 @@ type Env struct {
 	Plugins   Plugins
 
 	// WakeSender asks for [RawProducer.RunSender] soon. It is called only while the sender sleeps,
-	// once for each sleep, and must not call back into the producer.
+	// and must not call back into the producer.
 	WakeSender func()
 
 	Epoch   time.Time  // the wall clock at time 0, for timestamps

@@ -45,6 +45,15 @@ func (s *selector) sleepsOn(now time.Duration) bool {
 	return quiet
 }
 
+// leaveForNextPoll has the sender find new work when its poll next returns by itself.
+func (s *selector) leaveForNextPoll(now time.Duration) {
+	if s.polling && !s.woken && now < s.timeout.overdue {
+		s.endQuiet()
+		s.timeout.noticeAfter(now + time.Microsecond)
+		s.wakeSender() // only so that the driver learns the new end of the sleep
+	}
+}
+
 // endQuiet must follow whatever gives the sender work without waking it.
 func (s *selector) endQuiet() { s.quietUntil = 0 }
 
