@@ -94,16 +94,14 @@ func (b *Broker) peer(id int32) registration { return b.cluster.metadata.brokers
 
 func (b *Broker) metadataArrived(version int) {
 	b.arrived = max(b.arrived, version)
-	if b.registered {
-		b.applying.within(b.cluster.applyTime)
-	}
+	b.applying.within(b.cluster.applyTime)
 }
 
 // applyMetadata brings the broker's view and its replicas up to the metadata that has arrived.
 func (b *Broker) applyMetadata() {
 	m := &b.cluster.metadata
-	if b.arrived <= b.version || m.brokers[b.id].at(b.arrived).incarnation != b.incarnation {
-		return // what precedes its registration is about the process before it
+	if b.arrived <= b.version {
+		return
 	}
 	changed := m.changes[b.version:b.arrived]
 	if b.version == 0 {
@@ -144,6 +142,12 @@ func (b *Broker) reconcile(p *partition) {
 		return
 	}
 	r.config = p.topic.configs.at(b.version)
+	// A process that is not yet admitted already copies as a follower. It cannot lead, as it does not listen.
+	if s.leader == b.id && b.peer(b.id).incarnation != b.incarnation {
+		r.stopFollowing()
+		r.state = nil
+		return
+	}
 	r.applyState(s)
 }
 

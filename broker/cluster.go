@@ -209,6 +209,7 @@ const (
 	cleanupPhase
 	fetchPhase // plus the leader's id
 
+	fencePhase    = 1 << 19
 	startPhase    = 1 << 20
 	electionPhase = startPhase + 1
 	logPhase      = startPhase + 2 // plus the partition's serial

@@ -80,7 +80,8 @@ func (k *controller) watchSession(id int32) {
 	if k.config.Release.PeriodicController {
 		at = nextTick(at-time.Microsecond, k.since, max(k.config.SessionTimeout/8, time.Millisecond))
 	}
-	s.expiry.set(at)
+	// Of sessions that end together, a hash table decides which goes last, and so which replica stays in the ISR.
+	s.expiry.set(timing.Add(at, k.phase(id, fencePhase, 100*time.Microsecond)))
 }
 
 // activate begins a new controller's term. It has heard no heartbeats, so each broker that is not
@@ -164,6 +165,7 @@ func (k *controller) register(id int32, incarnation, cleanStop int) bool {
 	s, old := &k.sessions[id], k.registration(id)
 	if k.now() < s.ends && (!old.fenced || k.config.Release.SessionOutlastsShutdown) {
 		k.emit(event.Event{Kind: event.RegistrationRefused, Node: id, Wait: s.ends - k.now()})
+		k.reply(id, &metadataUpdate{k.metadata.version()}) // any process may read the log
 		return false
 	}
 	if !old.fenced {

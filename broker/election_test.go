@@ -44,7 +44,7 @@ func TestTheNewestControllerWorksAtFixedTimes(t *testing.T) {
 	w.run(100 * time.Second)
 	w.Broker(1).Crash(0)
 	fenced := w.await(event.BrokerFenced).At
-	equal(t, "the fencing within its period", (fenced-w.controller.since)%(9*time.Second/8), 0)
+	between(t, "the fencing within its period", (fenced-w.controller.since)%(9*time.Second/8), 0, 100*time.Microsecond)
 	w.startFor(1, time.Minute)
 	equal(t, "the preferred leader's return", w.await(event.LeaderElected).At, w.controller.since+300*time.Second)
 }
@@ -210,4 +210,17 @@ func TestWhatWaitedForAControllerArrivesOnce(t *testing.T) {
 		w.settle()
 	}
 	equal(t, "messages that wait", len(w.quorum.held), 0)
+}
+
+func TestOfSessionsThatEndTogetherEitherCanBeFencedFirst(t *testing.T) {
+	first := map[int32]bool{}
+	for seed := range uint64(10) {
+		w := newWorld(t, newest)
+		w.seed = seed
+		w.Broker(1).Crash(0)
+		w.Broker(2).Crash(0)
+		w.controller.activate()
+		first[w.await(event.BrokerFenced).Node] = true
+	}
+	equal(t, "the brokers that were first", first, map[int32]bool{1: true, 2: true})
 }

@@ -179,7 +179,6 @@ func (b *Broker) heartbeatAnswered(h *heartbeat) {
 		b.enter(brokerdata.Running)
 	case b.state != brokerdata.Running:
 		b.registered = true
-		b.metadataArrived(b.arrived)
 		wait = min(wait, fastHeartbeat)
 	}
 	b.beat.after(wait)
