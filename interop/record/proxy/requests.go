@@ -175,10 +175,6 @@ func (s *session) answer(r request, frame []byte) {
 		frame = wire.AppendResponse(nil, response, r.correlation)
 	}
 	s.down.send(packet{frame: frame})
-	s.locked(func() {
-		// The kernel of a client that has hung up answers with a reset, and the broker reads no more.
-		s.broken = s.broken || !s.up.endsAt.IsZero() && time.Now().After(s.up.endsAt)
-	})
 	s.emit(r, sim.Event{Kind: event.ResponseSent})
 	for _, e := range acked {
 		s.emit(r, e)
