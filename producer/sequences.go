@@ -184,11 +184,11 @@ func (t *transactionManager) handleFailedBatch(b *batch, err *Error, adjustSeque
 	case t.state == fatalError || !b.hasSequence() || t.hasOldProducerID(b):
 	case !t.transactional && (outOfOrder || (adjustSequences && t.release.bumpsEpoch)):
 		t.requestEpochBump(pt, event.BumpSequenceGap)
-	case t.transactional && t.cannotRecoverFrom(b):
+	case t.transactional && t.mustKeepSequence(b) && !t.canGetNewEpoch():
 		t.transitionToFatalError(ErrKafka.withMessage(unacknowledged + "It isn't safe to continue.").causedBy(err))
 	case err.is(wire.UnknownProducerID) && t.release.bumpsEpoch:
 		pt.owner = noProducerID // so its sequences start again
-	case adjustSequences:
+	case adjustSequences && !t.mustKeepSequence(b):
 		// The later batches take over its sequence numbers.
 		count := int32(b.count)
 		pt.next = wire.AddSequence(pt.next, -count)
@@ -200,11 +200,11 @@ func (t *transactionManager) handleFailedBatch(b *batch, err *Error, adjustSeque
 	}
 }
 
-// cannotRecoverFrom reports whether a failed batch may be in the log, with no new epoch to be had.
+// mustKeepSequence reports whether a failed batch may be in the log, which Java does not ask.
 // The broker would take the next batch with its sequence for a copy, and acknowledge it unwritten.
-func (t *transactionManager) cannotRecoverFrom(b *batch) bool {
+func (t *transactionManager) mustKeepSequence(b *batch) bool {
 	mayBeWritten := b.attempts > 0 || b.inFlight || b.lastCode == wire.UnknownServerError || b.lastCode.Retriable()
-	return !t.release.usesSequenceTwice && mayBeWritten && !t.canGetNewEpoch()
+	return !t.release.usesSequenceTwice && mayBeWritten
 }
 
 const unacknowledged = "The client hasn't received acknowledgment for some previously sent messages and can no longer retry them. "
