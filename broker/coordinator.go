@@ -45,7 +45,7 @@ func loadCoordinator(r *replica) *coordinator {
 		co.transactionFor(id).transactionRecord = record
 	}
 	if len(co.transactions) > 0 {
-		r.emit(event.Event{Kind: event.CoordinatorLoaded, Count: len(co.transactions), LeaderEpoch: co.epoch})
+		r.emit(event.Event{Kind: event.CoordinatorLoaded, Count: len(co.transactions), Offset: r.log.end, LeaderEpoch: co.epoch})
 	}
 	for _, t := range co.transactions {
 		co.continueTransaction(t)

@@ -54,7 +54,7 @@ type Config struct {
 	MetadataMaxAge     time.Duration
 	MetadataMaxIdle    time.Duration
 	Rebootstrap        bool          // metadata.recovery.strategy
-	RebootstrapTrigger time.Duration // the longest duration in a version without the key
+	RebootstrapTrigger time.Duration // five minutes in a version without the key, where only the library acts on it
 	ClusterCheck       bool          // metadata.cluster.check.enable
 
 	EnableMetricsPush   bool // false in a version without the key

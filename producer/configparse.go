@@ -193,7 +193,7 @@ func (v *values) config(version Version) *Config {
 		MetadataMaxAge:     v.millis("metadata.max.age.ms"),
 		MetadataMaxIdle:    v.millis("metadata.max.idle.ms"), // a constant of the same value before it was a key
 		Rebootstrap:        strings.EqualFold(v.text("metadata.recovery.strategy"), "rebootstrap"),
-		RebootstrapTrigger: v.millisOr("metadata.recovery.rebootstrap.trigger.ms", timing.Never),
+		RebootstrapTrigger: v.millisOr("metadata.recovery.rebootstrap.trigger.ms", 5*time.Minute),
 		ClusterCheck:       v.flag("metadata.cluster.check.enable"),
 
 		EnableMetricsPush:   v.flag("enable.metrics.push"),

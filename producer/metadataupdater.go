@@ -70,10 +70,12 @@ func (u *metadataUpdater) chooseNode() *node {
 		return c.leastLoadedNode()
 	}
 	u.tryingSince = min(u.tryingSince, u.now)
-	if u.now > timing.Add(u.tryingSince, u.cfg.RebootstrapTrigger) {
-		u.closeAndRebootstrap(event.RefreshOverdue)
+	if !u.release.lacksRebootstrapTrigger {
+		if u.now > timing.Add(u.tryingSince, u.cfg.RebootstrapTrigger) {
+			u.closeAndRebootstrap(event.RefreshOverdue)
+		}
+		c.selector.timeout.noticeAfter(timing.Add(timing.Add(u.tryingSince, u.cfg.RebootstrapTrigger), time.Microsecond))
 	}
-	c.selector.timeout.noticeAfter(timing.Add(timing.Add(u.tryingSince, u.cfg.RebootstrapTrigger), time.Microsecond))
 	if n := c.leastLoadedNode(); n != nil || u.anyBroker(producerview.Ready) {
 		return n
 	}

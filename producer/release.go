@@ -50,7 +50,7 @@ type partitioners struct {
 type knownFaults struct {
 	flushIgnoresSplits, neverEndsFlush, oversleeps bool
 
-	staysOnHighestLeaderEpoch, trustsAnyLeaderEpoch bool
+	staysOnHighestLeaderEpoch, trustsAnyLeaderEpoch, lacksRebootstrapTrigger bool
 
 	checksTransactionAfterAppend, callsBackBeforeFailure, countsLateFailure, usesSequenceTwice bool
 	staysInitializing, staysAborting, movesOutOfTurn, leavesTransactionOpen, leavesCallWaiting bool
@@ -106,8 +106,9 @@ func releaseOf(v configdef.Release) *release {
 	r.neverEndsFlush = v < 208     // once a commit or an abort has had to flush, no batch lingers again
 	r.oversleeps = true            // a commit or a close that waits for no response ends only when the sender's poll times out
 
-	r.staysOnHighestLeaderEpoch = true // also if that came from a topic that has since been deleted
-	r.trustsAnyLeaderEpoch = v < 204   // KAFKA-9212: it has no topic ids, so it ignores a topic that is created again
+	r.staysOnHighestLeaderEpoch = true  // also if that came from a topic that has since been deleted
+	r.lacksRebootstrapTrigger = v < 400 // KIP-1102: while some old address is always worth a try, it never starts over
+	r.trustsAnyLeaderEpoch = v < 204    // KAFKA-9212: it has no topic ids, so it ignores a topic that is created again
 
 	r.checksTransactionAfterAppend = v >= 301 // so a send that throws has still queued its record
 	r.callsBackBeforeFailure = v >= 300       // so the application may end a transaction before its failure is noted

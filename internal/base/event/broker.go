@@ -102,7 +102,7 @@ const (
 
 	// ProducerIDIssued is ProducerID and ProducerEpoch being given to Peer.
 	ProducerIDIssued
-	// CoordinatorLoaded is a broker taking over Count transactional ids.
+	// CoordinatorLoaded is a broker taking over Count transactional ids, from a log that ends at Offset.
 	CoordinatorLoaded
 	// CoordinatorLogged is a transactional id reaching a state, both in Text, safely replicated.
 	CoordinatorLogged

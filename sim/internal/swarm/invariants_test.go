@@ -14,6 +14,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/base/event"
 	"github.com/kafkasim/kafkasim/internal/base/simdata"
 	"github.com/kafkasim/kafkasim/internal/tools/lab"
+	"github.com/kafkasim/kafkasim/producer"
 	"github.com/kafkasim/kafkasim/sim"
 	"github.com/kafkasim/kafkasim/sim/internal/audit"
 )
@@ -41,6 +42,7 @@ const (
 	renumberedBatch   lab.Symptom = excusePrefix + "a batch renumbered by an epoch bump"
 	lateRequest       lab.Symptom = excusePrefix + "a request handled late"
 	droppedMarker     lab.Symptom = excusePrefix + "a dropped marker"
+	lostEntry         lab.Symptom = excusePrefix + "an answer from a lost entry"
 )
 
 // reusedSequence is an exception to "nothing acknowledged is lost". After an error ends a batch for
@@ -58,6 +60,9 @@ const oldLeaderEpoch lab.Symptom = excusePrefix + "an old leader epoch"
 
 // refusedAbort is a Java client whose close waits for ever for an abort that the coordinator has refused.
 const refusedAbort lab.Symptom = excusePrefix + "a refused abort"
+
+// noRebootstrap is a 3.9 client that always has some old address to try, and so never goes back to its bootstrap servers.
+const noRebootstrap lab.Symptom = excusePrefix + "no rebootstrap"
 
 func isExcuse(s lab.Symptom) bool { return strings.HasPrefix(string(s), excusePrefix) }
 
@@ -128,10 +133,12 @@ func (p profile) examine(s sim.Scenario) (v verdict, err error) {
 	return v, nil
 }
 
-// whyEndless excuses a Java client that hangs on a topic which was created again, or on a
+// whyEndless excuses a Java client that hangs on a topic which was created again, on old addresses, or on a
 // coordinator that has forgotten it, if the same run ends once the client's known faults are left out.
 func (p profile) whyEndless(s sim.Scenario, wit *witness) lab.Symptom {
-	if p.library || len(wit.deleted) == 0 && !wit.forgotten {
+	stranded := slices.ContainsFunc(s.Timeline, func(a sim.Action) bool { return a.Do == sim.ChangeAddress }) &&
+		slices.ContainsFunc(s.Producers, func(p sim.Producer) bool { return configOf(p).Version == producer.V39 })
+	if p.library || len(wit.deleted) == 0 && !wit.forgotten && !stranded {
 		return endless
 	}
 	switch v, err := (profile{library: true}).examine(s); {
@@ -139,6 +146,8 @@ func (p profile) whyEndless(s sim.Scenario, wit *witness) lab.Symptom {
 		return endless
 	case wit.forgotten:
 		return refusedAbort
+	case len(wit.deleted) == 0:
+		return noRebootstrap
 	}
 	return oldLeaderEpoch
 }
@@ -295,6 +304,9 @@ func (v verdict) checkTransaction(wit *witness, records []written, told ending) 
 			continue
 		}
 		symptom := torn
+		if wit.lostEntry && want {
+			symptom = lostEntry
+		}
 		if r.app.lateEndTxn[r.transaction] {
 			symptom = lateRequest
 		}

@@ -45,14 +45,21 @@ func TestOnlyJavaStaysOnADeletedTopicsLeaderEpoch(t *testing.T) {
 	}
 }
 
-func TestOnlyJavaSharesAnEpochWithItsSuccessor(t *testing.T) {
-	s, err := scenarios.Load("../../testdata/conformance/4.4/fenced-producer-takes-epoch.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for p, want := range map[profile][]lab.Symptom{{}: {sharedEpoch}, {library: true}: nil} {
-		if seen, err := p.judge(t.Context(), s); err != nil || !slices.Equal(seen, want) {
-			t.Errorf("%+v has the symptoms %v (%v)", p, seen, err)
+func TestRareRunsKeepTheirSymptoms(t *testing.T) {
+	for file, want := range map[string]struct{ java, library []lab.Symptom }{
+		"../../testdata/conformance/4.4/fenced-producer-takes-epoch.yaml": {java: []lab.Symptom{sharedEpoch}},
+		"testdata/rebootstrap-never-starts.yaml":                          {java: []lab.Symptom{noRebootstrap}},
+		"testdata/written-batch-fails-late.yaml":                          {java: []lab.Symptom{reusedSequence}},
+		"testdata/coordinator-answers-from-lost-entry.yaml":               {java: []lab.Symptom{lostEntry}},
+	} {
+		s, err := scenarios.Load(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for p, want := range map[profile][]lab.Symptom{{}: want.java, {library: true}: want.library} {
+			if seen, err := p.judge(t.Context(), s); err != nil || !slices.Equal(seen, want) {
+				t.Errorf("%s: %+v has the symptoms %v (%v)", file, p, seen, err)
+			}
 		}
 	}
 }

@@ -21,6 +21,8 @@ type witness struct {
 	forgotten  bool              // a coordinator did not know a producer id
 	owners     map[[2]int64]*app // of each producer id and epoch
 	hanging    map[string]bool   // partitions that lack a marker
+	loadedTo   map[string]int64  // how far a coordinator last read a partition of the transaction log
+	lostEntry  bool              // a coordinator had read an entry that its successor lacked
 	unclean    bool              // an unclean election took place
 	lastResort bool              // a leader was elected because no replica was eligible
 }
@@ -86,7 +88,7 @@ func configOf(p sim.Producer) *producer.Config {
 }
 
 func watch(w *sim.World, s sim.Scenario, as profile) *witness {
-	wit := &witness{apps: map[string]*app{}, deleted: map[string]bool{}, hanging: map[string]bool{}, owners: map[[2]int64]*app{}}
+	wit := &witness{apps: map[string]*app{}, deleted: map[string]bool{}, hanging: map[string]bool{}, owners: map[[2]int64]*app{}, loadedTo: map[string]int64{}}
 	for _, p := range s.WithDefaults().Producers {
 		config := configOf(p)
 		wit.apps[p.Name] = &app{
@@ -100,7 +102,7 @@ func watch(w *sim.World, s sim.Scenario, as profile) *witness {
 	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed, event.BatchSplit, event.ProducerIDReceived}, wit.seeProducer)
 	w.Watch([]sim.EventKind{
 		event.ErrorInjected, event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected,
-		event.MarkerDropped, event.TransactionRefused,
+		event.MarkerDropped, event.TransactionRefused, event.CoordinatorLoaded,
 	}, wit.seeCluster)
 	return wit
 }
@@ -178,6 +180,9 @@ func (wit *witness) seeCluster(e *sim.Event) {
 		wit.forgotten = wit.forgotten || wire.ErrorCode(e.Code) == wire.InvalidProducerIDMapping
 	case event.MarkerDropped:
 		wit.hanging[e.TopicPartition()] = true
+	case event.CoordinatorLoaded:
+		wit.lostEntry = wit.lostEntry || e.Offset < wit.loadedTo[e.TopicPartition()]
+		wit.loadedTo[e.TopicPartition()] = e.Offset
 	case event.LeaderElected:
 		wit.lastResort = wit.lastResort || e.Reason == event.LastKnownLeader
 		wit.unclean = wit.unclean || e.Reason == event.UncleanElection
