@@ -135,7 +135,7 @@ func (c *recordedCase) checkMessages(t *testing.T) {
 // knownMisses are the recorded cases that do not pass. The README beside them gives the evidence.
 var knownMisses = []string{
 	"delivery-timeout-whole-batch", "socket-buffers-default", "socket-buffers-tuned", "burst-into-new-topic",
-	"4.4/buffer-backpressure", "4.4/quorum-lost-writes-go-on", "4.4/transactions-back-to-back",
+	"4.4/buffer-backpressure", "4.4/quorum-lost-writes-go-on",
 	"incidents/zone-outage", "incidents/slower-after-upgrade", "incidents/no-retries",
 }
 
