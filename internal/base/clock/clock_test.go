@@ -50,6 +50,7 @@ func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 		var timers [48]Timer
 		var due []int // by insertion
 		var at [len(timers)]time.Duration
+		var goesLast [len(timers)]int // 0 or 1
 		crowd := rapid.SampledFrom([]int{0, 256}).Draw(t, "timers far off")
 		for range crowd {
 			c.Set(new(Timer), time.Hour)
@@ -63,11 +64,12 @@ func TestTimersThatSetAndStopOthersKeepTheOrder(t *testing.T) {
 				return
 			}
 			at[i], due = c.Now()+after, append(due, i)
-			c.Set(&timers[i], at[i])
+			goesLast[i] = rapid.IntRange(0, 1).Draw(t, "last")
+			[]func(*Timer, time.Duration){c.Set, c.SetLast}[goesLast[i]](&timers[i], at[i])
 		}
 		for i := range timers {
 			timers[i].Fire = func() {
-				if want := slices.MinFunc(due, func(a, b int) int { return cmp.Compare(at[a], at[b]) }); i != want || c.Now() != at[i] {
+				if want := slices.MinFunc(due, func(a, b int) int { return cmp.Or(cmp.Compare(at[a], at[b]), goesLast[a]-goesLast[b]) }); i != want || c.Now() != at[i] {
 					t.Fatalf("timer %d fired at %v, want %d at %v", i, c.Now(), want, at[want])
 				}
 				due = slices.DeleteFunc(due, func(o int) bool { return o == i })

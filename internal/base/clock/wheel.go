@@ -5,22 +5,24 @@ import (
 	"time"
 )
 
-// wheel has a list of timers for each of the next ticks. With thousands of timers it takes no longer
-// to set or fire one than with few, which is not true of a heap.
+// wheel has two lists of timers for each of the next ticks: the ordinary ones, and those that fire last.
+// With thousands of timers it takes no longer to set or fire one than with few, which is not true of a heap.
 type wheel struct {
 	size  int
-	used  [wheelTicks / 64]uint64 // a bit for each list that is not empty
-	lists [wheelTicks]*Timer      // the first timer of a ring, in order of firing
+	used  [spokes / 64]uint64 // a bit for each list that is not empty
+	lists [spokes]*Timer      // the first timer of a ring, in order of firing
 }
 
 // wheelTicks covers a round trip and the usual linger.ms.
 const wheelTicks = 1 << 13
 
-func spoke(at time.Duration) uint { return uint(uint64(at) / uint64(Tick) % wheelTicks) }
+const spokes = 2 * wheelTicks
+
+func spoke(d due) uint { return uint((uint64(d.at)/uint64(Tick)*2 + d.order/last) % spokes) }
 
 // add takes a timer that is due less than wheelTicks from now.
 func (w *wheel) add(t *Timer) {
-	i := spoke(t.at)
+	i := spoke(t.due)
 	first := w.lists[i]
 	t.slot = inWheel
 	w.size++
@@ -44,7 +46,7 @@ func (w *wheel) add(t *Timer) {
 }
 
 func (w *wheel) remove(t *Timer) {
-	switch i := spoke(t.at); {
+	switch i := spoke(t.due); {
 	case t.next == t:
 		w.lists[i] = nil
 		w.used[i/64] &^= 1 << (i % 64)
@@ -58,7 +60,7 @@ func (w *wheel) remove(t *Timer) {
 
 // first returns the timer that is due first. There must be one.
 func (w *wheel) first(now time.Duration) *Timer {
-	for i := spoke(now); ; i = ((i | 63) + 1) % wheelTicks {
+	for i := spoke(due{at: now}); ; i = ((i | 63) + 1) % spokes {
 		if word := w.used[i/64] >> (i % 64); word != 0 {
 			return w.lists[i+uint(bits.TrailingZeros64(word))]
 		}
