@@ -21,6 +21,7 @@ const (
 type checkpoints struct {
 	saved       []saved
 	played, due time.Duration // wall time spent on playing: so far, and when the next one is taken
+	spacing     time.Duration
 }
 
 type saved struct {
@@ -37,7 +38,9 @@ func (p *Player) saveIfDue(took time.Duration) {
 	}
 	began := time.Now()
 	p.save()
-	c.due = c.played + max(leastSpacing, playingPerSaving*time.Since(began))
+	// One slow saving, as during a garbage collection, must not leave a long gap.
+	c.spacing = max(leastSpacing, min(playingPerSaving*time.Since(began), c.spacing*5/4))
+	c.due = c.played + c.spacing
 }
 
 func (p *Player) save() {
