@@ -200,6 +200,14 @@ func TestVersionFor(t *testing.T) {
 	}
 }
 
+func TestOnlyReleasesFrom33PartitionAdaptively(t *testing.T) {
+	for release, want := range map[Version]string{"3.0": defaultClass, "3.2.3": defaultClass, "7.2.0-ccs": defaultClass, "3.3": ""} {
+		if c, err := ParseConfig(release, nil); err != nil || c.PartitionerClass != want {
+			t.Errorf("%s gives %+v (%v), want the class %q", release, c, err, want)
+		}
+	}
+}
+
 func BenchmarkParseConfig(b *testing.B) {
 	props := settingsOf("acks=1 linger.ms=20 compression.type=lz4")
 	for b.Loop() {

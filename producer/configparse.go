@@ -51,7 +51,8 @@ func ParseConfig(version Version, props map[string]string) (*Config, error) {
 		version = DefaultVersion
 	}
 	preset, ok := VersionFor(string(version))
-	if number, _ := configdef.ParseRelease(string(version)); !ok || number < presets[V23].number {
+	number, _ := configdef.ParseRelease(string(version))
+	if !ok || number < presets[V23].number {
 		return nil, &ConfigError{Message: fmt.Sprintf("unknown client version %q: give a release from 2.3 to 4.x", version)}
 	}
 	v := &values{release: presets[preset], given: make(map[string]string, len(props))}
@@ -66,6 +67,9 @@ func ParseConfig(version Version, props map[string]string) (*Config, error) {
 	}
 	if (version == "3.0.0" || version == "3.1.0") && !v.isGiven(idempotenceKey) {
 		v.change(idempotenceKey, "false", "client "+string(version)+" logs the default but does not apply it (KAFKA-13598)")
+	}
+	if number >= 300 && number < 303 && !v.isGiven("partitioner.class") {
+		v.change("partitioner.class", defaultClass, "the adaptive partitioner came with client 3.3 (KIP-794)")
 	}
 	if err := v.adjust(); err != nil {
 		return nil, err
