@@ -45,7 +45,7 @@ var help = map[string]map[string]string{
 	},
 	"Producer": {
 		"name":             "default: app, then app2, app3 and so on",
-		"version":          "the release of the Java client whose defaults and behaviour it has, from 2.3 on; default: that of kafka",
+		"version":          "the release of the Java client whose defaults and behaviour it has, from 2.3 to 4.x; default: that of kafka",
 		"config":           "settings under the Java producer's keys; they win over config_file",
 		"config_file":      "a properties file, a framework's configuration or a pasted log, relative to the scenario",
 		"copies":           "that many producers with these settings and steps, called NAME-1, NAME-2 and so on; $copy in a setting stands for the number",

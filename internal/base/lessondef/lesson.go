@@ -45,7 +45,7 @@ type LessonStep struct {
 	End   bool           `yaml:"end,omitempty" doc:"plays to the end of the run"`
 
 	Panel   string   `yaml:"panel,omitempty" doc:"the panel or view to point at"`
-	Explain string   `yaml:"explain,omitempty" doc:"shows one record's life: its number, or slowest, lost, duplicated or failed"`
+	Explain string   `yaml:"explain,omitempty" doc:"shows one record's life: its number, or slowest, lost, duplicated, reordered, failed or failed_but_written"`
 	Expect  []string `yaml:"expect,omitempty" doc:"expressions that are true at the stop: the proof of what the step says"`
 	Say     string   `yaml:"say" doc:"two or three sentences; {{expression}} is a figure from the run"`
 }
