@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
 )
@@ -39,4 +40,12 @@ func processLimit(mapped uint64) uint64 {
 		return int64(min(limit, math.MaxInt64/2)) - pages*int64(os.Getpagesize()) - margin
 	}
 	return uint64(max(int64(mapped)+min(left(addresses, size, addressMargin), left(data, taken, dataMargin)), leastLimit))
+}
+
+// Under "ulimit -v" the threads may take only a part of the addresses, or they could leave none for the heap.
+func init() {
+	const perProcessor = 4 * 72 << 20
+	if addresses, _ := ulimits(); addresses <= math.MaxInt64 {
+		runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), max(2, int(processLimit(0)/perProcessor))))
+	}
 }
