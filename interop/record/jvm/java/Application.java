@@ -60,6 +60,7 @@ final class Application {
   final AtomicLong maxBlock = new AtomicLong();
   volatile KafkaProducer<byte[], byte[]> producer;
   volatile double rate;
+  volatile long rateSince;
   volatile boolean quitting;
 
   private final AtomicInteger failures = new AtomicInteger();
@@ -129,6 +130,7 @@ final class Application {
     if (step.kind.equals("kill_producer")) {
       die();
     } else if (step.kind.equals("set_rate")) {
+      rateSince = now();
       rate = step.rate;
     } else if (producer == null) {
       return "it has not started";

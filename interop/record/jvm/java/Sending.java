@@ -46,7 +46,7 @@ final class Sending {
 
   void run() {
     long due = app.now();
-    long before = due;
+    long before = 0;
     long end = step.duration == 0 ? Long.MAX_VALUE : due + step.duration;
     long left = step.count == 0 ? Long.MAX_VALUE : step.count;
     double rate = rate();
@@ -54,7 +54,8 @@ final class Sending {
       long now = app.now();
       if (rate != rate()) {
         rate = rate();
-        due = Math.max(now, before + gap(rate, false));
+        // Records become due at the new rate while send() blocks too.
+        due = Math.max(app.rateSince, before + gap(rate, false));
       }
       long resendAt = pauses.isEmpty() ? Long.MAX_VALUE : pauses.element().until;
       boolean takesNew = left > 0 && now < end && (resendAt == Long.MAX_VALUE || !step.sync);
@@ -64,7 +65,7 @@ final class Sending {
         open.addAndGet(step.resend > 0 ? 1 : 0);
         send(first(rate > 0 ? due : now));
         left--;
-        before = due;
+        before = rate > 0 ? due : 0;
         due += gap(rate, step.poisson);
       } else if (takesNew) {
         LockSupport.parkNanos(Math.min(resendAt, Math.min(due, end)) - now);
