@@ -228,7 +228,7 @@ func (c *coordinatorClient) maybeRetry(code wire.ErrorCode) bool {
 		c.findCoordinatorAndRetry()
 	case code == wire.ConcurrentTransactions && c.current == addPartitions && !t.started:
 		c.retry(min(firstAddBackoff, c.cfg.RetryBackoff))
-	case alwaysRetried || (code.Retriable() && (c.release.retriesAllRetriable || (!t.transactional && !c.release.bumpsEpoch))):
+	case alwaysRetried || (c.release.retriable(code) && (c.release.retriesAllRetriable || (!t.transactional && !c.release.bumpsEpoch))):
 		c.retry(c.cfg.RetryBackoff)
 	default:
 		return false
