@@ -52,7 +52,7 @@ func (w *World) askController(f *fault, deadline time.Duration) error {
 	default: // all that wait ask at the same instants, so they keep their order
 		tl.after(w.Now().Truncate(adminBackoff)+adminBackoff, int64(f.logged), func() {
 			if err := w.askController(f, deadline); err != nil {
-				tl.skip(f.entry, &f.action, err)
+				tl.withdraw(f, err)
 			}
 		})
 		return nil

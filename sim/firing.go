@@ -4,7 +4,7 @@ import "time"
 
 // firing is a [Fault] in little memory, because an entry may fire a million times.
 type firing struct {
-	action       *Action
+	action       *Action // nil if it was withdrawn
 	since, until time.Duration
 }
 

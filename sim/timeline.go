@@ -136,16 +136,22 @@ func (tl *timeline) fire(index int, rank int64, a Action) {
 		}
 		return
 	}
-	err := w.resolveTargets(&a)
-	if err == nil {
-		tl.report(event.ActionFired, index, &a)
-		f := &fault{action: a, entry: index, rank: rank, logged: len(tl.fired)}
-		tl.fired = append(tl.fired, firing{tl.shared(index, &a), w.Now(), w.Now()})
-		err = w.apply(f)
-	}
-	if err != nil {
+	if err := w.resolveTargets(&a); err != nil {
 		tl.skip(index, &a, err)
+		return
 	}
+	tl.report(event.ActionFired, index, &a)
+	f := &fault{action: a, entry: index, rank: rank, logged: len(tl.fired)}
+	tl.fired = append(tl.fired, firing{tl.shared(index, &a), w.Now(), w.Now()})
+	if err := w.apply(f); err != nil {
+		tl.withdraw(f, err)
+	}
+}
+
+// withdraw skips an action that turned out to have no effect, so that nothing is blamed on it.
+func (tl *timeline) withdraw(f *fault, cause error) {
+	tl.fired[f.logged].action = nil
+	tl.skip(f.entry, &f.action, cause)
 }
 
 func (tl *timeline) report(kind EventKind, index int, a *Action) {
@@ -212,9 +218,11 @@ func (a *Action) takesBroker() bool {
 
 // Faults lists the entries of the timeline that have fired so far, with their targets filled in.
 func (w *World) Faults() []Fault {
-	faults := make([]Fault, len(w.timeline.fired))
-	for i, f := range w.timeline.fired {
-		faults[i] = f.fault()
+	faults := make([]Fault, 0, len(w.timeline.fired))
+	for _, f := range w.timeline.fired {
+		if f.action != nil {
+			faults = append(faults, f.fault())
+		}
 	}
 	return faults
 }

@@ -81,10 +81,14 @@ func TestActions(t *testing.T) {
 }
 
 func TestAnEntryWithoutEffectIsReported(t *testing.T) {
-	r := run(t, withTimeline(t, "", `{at: 1s, do: crash, broker: 4}, {at: 2s, do: pause, broker: 4}, {on: {event: batch_split}, do: heal}`, "acked == 500"))
+	w := open(t, withTimeline(t, "", `{at: 1s, do: crash, broker: 4}, {at: 2s, do: pause, broker: 4}, {on: {event: batch_split}, do: heal}`, "acked == 500"), sim.Options{})
+	r := finish(t, w)
 	want := []string{"at 2 s, pause b4: the broker is down", "heal every cut: its event, batch_split, came 0 times"}
 	if !slices.Equal(r.Skipped, want) {
 		t.Errorf("skipped %q, want %q", r.Skipped, want)
+	}
+	if f := w.Faults(); len(f) != 1 || f[0].Action.Do != sim.Crash {
+		t.Errorf("the faults are %v, want only the crash", f)
 	}
 }
 
