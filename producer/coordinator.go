@@ -220,7 +220,8 @@ const firstAddBackoff = 20 * time.Millisecond
 // maybeRetry queues the current request again, if its error allows that.
 func (c *coordinatorClient) maybeRetry(code wire.ErrorCode) bool {
 	t := c.transactions
-	alwaysRetried := !c.findsCoordinator() && (code == wire.CoordinatorLoadInProgress || code == wire.ConcurrentTransactions ||
+	asksFromSender := !t.transactional && !c.release.bumpsEpoch // up to 2.4, with rules of its own
+	alwaysRetried := !asksFromSender && !c.findsCoordinator() && (code == wire.CoordinatorLoadInProgress || code == wire.ConcurrentTransactions ||
 		(code == wire.UnknownTopicOrPartition && c.current == addPartitions))
 	switch {
 	case code == wire.CoordinatorNotAvailable || (code == wire.NotCoordinator && !c.findsCoordinator()) ||
@@ -228,7 +229,7 @@ func (c *coordinatorClient) maybeRetry(code wire.ErrorCode) bool {
 		c.findCoordinatorAndRetry()
 	case code == wire.ConcurrentTransactions && c.current == addPartitions && !t.started:
 		c.retry(min(firstAddBackoff, c.cfg.RetryBackoff))
-	case alwaysRetried || (c.release.retriable(code) && (c.release.retriesAllRetriable || (!t.transactional && !c.release.bumpsEpoch))):
+	case alwaysRetried || (c.release.retriable(code) && (c.release.retriesAllRetriable || asksFromSender)):
 		c.retry(c.cfg.RetryBackoff)
 	default:
 		return false

@@ -209,7 +209,7 @@ func (t *thread) nextStep() bool {
 		case p.children > 0:
 		case t.obliged: // a callback's steps, which are really on the parent's own thread
 			a.world.clock.Set(&p.timer, t.now()+clock.Tick)
-		case a.producer.SenderWoken() && a.races.Uint64()%2 == 0: // both were woken together, and either may run first
+		case a.producer.SenderWoken() && a.races.Uint64()%4 == 0: // both are woken; real threads came first one time in four
 			a.world.clock.Set(&p.timer, t.now()+wakeTime/2)
 		default:
 			a.world.clock.Set(&p.timer, t.now()+wakeTime)
