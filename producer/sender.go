@@ -23,8 +23,9 @@ type sender struct {
 	failureToNote *Error // of the batch whose callbacks have just run
 	produce       produceBuffers
 
-	closing, forced bool
-	closers         callSet
+	closing, forced  bool
+	needsAnotherPass bool // the last runOnce left work that nothing will wake it for
+	closers          callSet
 
 	runs         int64 // of runOnce
 	requestsSent int   // by the last one
@@ -107,12 +108,9 @@ func (s *sender) runOnce() {
 	}
 	_, due := s.transactions.dueRequest(s.accumulator.incomplete.size > 0)
 	canFailRequest := due && s.transactions.state == abortableError && s.coordinator.step == noRequest
-	canStop := s.closing && wasCompleting && !s.transactions.isCompleting()
-	switch {
-	case s.accumulator.finished.Len() == 0 && !canFailRequest && !canStop:
-	case s.release.oversleeps:
-		timeout.noticeAfter(s.after(time.Microsecond)) // when the poll next returns, for whatever reason
-	default:
+	canStop := s.forced || (s.closing && wasCompleting && !s.transactions.isCompleting())
+	s.needsAnotherPass = s.accumulator.finished.Len() > 0 || canFailRequest || canStop
+	if s.needsAnotherPass && !s.release.oversleeps {
 		s.selector.wakeup()
 	}
 }
@@ -185,6 +183,9 @@ func (s *sender) wakeWhenReady(pt *partition) {
 // poll goes to sleep in the network client, and returns until when.
 func (s *sender) poll() time.Duration {
 	s.phase = polling
+	if s.needsAnotherPass {
+		s.selector.timeout.noticeAfter(s.after(time.Microsecond)) // when the poll next returns, for whatever reason
+	}
 	next := s.client.beginPoll()
 	if s.cfg.PartitionerAvailabilityTimeout > 0 {
 		s.selector.endQuiet() // each runOnce measures how long the nodes have been unable to take a batch

@@ -1,0 +1,29 @@
+name: close-after-init-timed-out
+about: A close that cannot abort, because initTransactions() timed out, lasts two polls of the sender.
+seed: 1
+kafka: "4.4"
+cluster:
+  latency: 3ms
+topics:
+  - {name: t, partitions: 1}
+producers:
+  - version: "4.4"
+    config:
+      linger.ms: 50
+      max.block.ms: 0
+      request.timeout.ms: 1500
+      transactional.id: tx
+    steps:
+      - {do: init_transactions}
+      - {do: send, topic: t, count: 40, rate: 100}
+expect:
+  - acked == 0
+  - failed == 40
+  - lost == 0
+  - duplicated == 0
+  - failed_but_written == 0
+  - visible == 0
+  - duration_ms >= 2890 && duration_ms <= 3925
+  - errors.KafkaException >= 31 && errors.KafkaException <= 43
+  - errors.TimeoutException == 3
+  - call_errors.TimeoutException == 1
