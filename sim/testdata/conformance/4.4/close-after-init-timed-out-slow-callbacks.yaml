@@ -9,22 +9,22 @@ topics:
 producers:
   - version: "4.4"
     config:
-      linger.ms: 50
+      linger.ms: 200
       max.block.ms: 0
       request.timeout.ms: 1500
       transactional.id: tx
     callback_time: 1ms
     steps:
       - {do: init_transactions}
-      - {do: send, topic: t, count: 40, rate: 100}
+      - {do: send, topic: t, count: 9, rate: 20}
 expect:
   - acked == 0
-  - failed == 40
+  - failed == 9
   - lost == 0
   - duplicated == 0
   - failed_but_written == 0
   - visible == 0
-  - duration_ms >= 2910 && duration_ms <= 3953
-  - errors.KafkaException >= 31 && errors.KafkaException <= 43
-  - errors.TimeoutException == 3
+  - duration_ms >= 2905 && duration_ms <= 3937
+  - errors.KafkaException == 8
+  - errors.TimeoutException == 1
   - call_errors.TimeoutException == 1

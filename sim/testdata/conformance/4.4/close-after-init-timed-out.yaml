@@ -9,21 +9,21 @@ topics:
 producers:
   - version: "4.4"
     config:
-      linger.ms: 50
+      linger.ms: 200
       max.block.ms: 0
       request.timeout.ms: 1500
       transactional.id: tx
     steps:
       - {do: init_transactions}
-      - {do: send, topic: t, count: 40, rate: 100}
+      - {do: send, topic: t, count: 9, rate: 20}
 expect:
   - acked == 0
-  - failed == 40
+  - failed == 9
   - lost == 0
   - duplicated == 0
   - failed_but_written == 0
   - visible == 0
-  - duration_ms >= 2890 && duration_ms <= 3925
-  - errors.KafkaException >= 31 && errors.KafkaException <= 43
-  - errors.TimeoutException == 3
+  - duration_ms >= 2899 && duration_ms <= 3931
+  - errors.KafkaException == 8
+  - errors.TimeoutException == 1
   - call_errors.TimeoutException == 1
