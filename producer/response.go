@@ -1,6 +1,8 @@
 package producer
 
 import (
+	"time"
+
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/kafkasim/kafkasim/internal/base/event"
@@ -88,7 +90,7 @@ func (s *sender) completeBatch(req *request, b *batch, r *partitionResponse) {
 	case b.done: // it expired or was aborted in flight
 	case code == wire.MessageTooLarge && b.count > 1:
 		a.splitAndReenqueue(b)
-	case s.now >= a.expiry(b):
+	case s.now >= a.expiry(b).Truncate(time.Millisecond): // Java's clock gives the batches of one millisecond the same age
 		s.failWithResponse(b, r, event.FailedExpired)
 	case b.attempts >= s.cfg.Retries && (s.release.retriable(code) || isSequenceError(code)):
 		s.failWithResponse(b, r, event.FailedNoRetriesLeft)
