@@ -85,7 +85,7 @@ final class Application {
     String logged = log.toString(StandardCharsets.UTF_8);
     Map<String, Double> metrics = new HashMap<>();
     if (producer != null) {
-      // This is as near to a dead process as a shared one can come: nothing more is sent.
+      // This is as near to a dead process as a shared one can come: no more records are sent.
       new Thread(() -> producer.close(Duration.ZERO)).start();
       producer
           .metrics()

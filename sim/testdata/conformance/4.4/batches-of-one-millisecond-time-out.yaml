@@ -31,3 +31,4 @@ expect:
   - visible == 5
   - duration_ms >= 1560 && duration_ms <= 2124
   - errors.TimeoutException == 4
+  - any(causes, .message startsWith "Disconnected" && .records == 3)
