@@ -111,8 +111,8 @@ func releaseOf(v configdef.Release) *release {
 	r.trustsAnyLeaderEpoch = v < 204    // KAFKA-9212: it has no topic ids, so it ignores a topic that is created again
 
 	r.checksTransactionAfterAppend = v >= 301 // so a send that throws has still queued its record
-	r.callsBackBeforeFailure = v >= 300       // so the application may end a transaction before its failure is noted
-	r.countsLateFailure = v < 300             // the answer for a batch that has expired fails it once more
+	r.callsBackBeforeFailure = v >= 306       // so the application may end a transaction before its failure is noted
+	r.countsLateFailure = v < 306             // the answer for a batch that has expired fails it once more
 	r.usesSequenceTwice = true                // a batch that fails during a commit or an abort does not cost the epoch
 	r.staysInitializing = true                // a bump that an abort finds necessary on its way is never asked for
 	r.staysAborting = true                    // after the coordinator has refused an abort

@@ -50,6 +50,8 @@ func TestRareRunsKeepTheirSymptoms(t *testing.T) {
 		"../../testdata/conformance/4.4/fenced-producer-takes-epoch.yaml": {java: []lab.Symptom{sharedEpoch}},
 		"testdata/rebootstrap-never-starts.yaml":                          {java: []lab.Symptom{noRebootstrap}},
 		"testdata/written-batch-fails-late.yaml":                          {java: []lab.Symptom{reusedSequence}},
+		"testdata/expired-batch-fails-again.yaml":                         {java: []lab.Symptom{reusedSequence}},
+		"testdata/late-end-txn-without-hang-up.yaml":                      {java: []lab.Symptom{lateRequest}},
 		"testdata/coordinator-answers-from-lost-entry.yaml":               {java: []lab.Symptom{lostEntry}},
 	} {
 		s, err := scenarios.Load(file)

@@ -38,6 +38,7 @@ type app struct {
 	requests   map[int32][]int64 // the batches of each Produce request
 	late       map[int64]bool    // batches in a request that was handled late
 	lateEndTxn map[int]bool      // transactions that were open when an EndTxn was handled late
+	endTxnOf   map[int32]int     // the transaction that each EndTxn request was meant for
 	renumbered map[int64]bool    // batches, where the bump had a cause
 	// A bump has a cause on a partition where a batch has failed, been split or been overtaken, and
 	// anywhere after an injected sequence error. Without one, the broker has failed to recognise a retry.
@@ -95,14 +96,14 @@ func watch(w *sim.World, s sim.Scenario, as profile) *witness {
 			library: as.library, v2: s.Kafka == brokerconfig.Newest && (as.library || config.Version >= producer.V40),
 			config: config, requests: map[int32][]int64{},
 			late: map[int64]bool{}, renumbered: map[int64]bool{}, overtaken: map[string]int{}, lateEndTxn: map[int]bool{},
-			disturbed: map[string]bool{}, shifted: map[string]bool{}, mistaken: map[int64]bool{},
+			endTxnOf: map[int32]int{}, disturbed: map[string]bool{}, shifted: map[string]bool{}, mistaken: map[int64]bool{},
 		}
 	}
 	w.Watch([]sim.EventKind{event.SendCalled, event.RecordAppended, event.SendFailed, event.CallbackSucceeded, event.CallbackFailed}, wit.seeRecord)
 	w.Watch([]sim.EventKind{event.CallReturned, event.RequestSent, event.BatchDrained, event.BatchRenumbered, event.BatchFailed, event.BatchSplit, event.ProducerIDReceived}, wit.seeProducer)
 	w.Watch([]sim.EventKind{
 		event.ErrorInjected, event.FirstBatchSkipped, event.DuplicateRecognised, event.RequestHandledLate, event.TopicDeleted, event.LeaderElected,
-		event.MarkerDropped, event.TransactionRefused, event.CoordinatorLoaded,
+		event.RequestHandled, event.MarkerDropped, event.TransactionRefused, event.CoordinatorLoaded,
 	}, wit.seeCluster)
 	return wit
 }
@@ -138,6 +139,9 @@ func (wit *witness) seeProducer(e *sim.Event) {
 	switch e.Kind {
 	case event.RequestSent:
 		a.mostInFlight = max(a.mostInFlight, e.Count)
+		if e.API == kmsg.EndTxn.Int16() {
+			a.endTxnOf[e.Correlation] = len(a.transactions)
+		}
 	case event.BatchDrained:
 		a.requests[e.Correlation] = append(a.requests[e.Correlation], e.Batch)
 	case event.ProducerIDReceived:
@@ -154,8 +158,8 @@ func (wit *witness) seeProducer(e *sim.Event) {
 		a.disturbed[e.TopicPartition()] = true
 		// Java also takes a batch for unwritten if its last error arrives after delivery.timeout.ms.
 		answeredLate := e.Reason == event.FailedExpired && !strings.Contains(e.Err.Error(), "Expiring")
-		// The 2.3 client does so even for a batch that has expired already, with no further event.
-		answeredLate = answeredLate || e.Reason == event.FailedExpired && a.config.Version == producer.V23
+		// The 2.3 and 2.8 clients do so even for a batch that has expired already, with no further event.
+		answeredLate = answeredLate || e.Reason == event.FailedExpired && a.config.Version < producer.V39
 		if (e.Reason == event.FailedNotRetriable || answeredLate) && a.mayReuseSequences() {
 			a.shifted[e.TopicPartition()] = true
 		}
@@ -195,6 +199,10 @@ func (wit *witness) seeCluster(e *sim.Event) {
 	case event.DuplicateRecognised:
 		for _, batch := range a.requests[e.Correlation] {
 			a.mistaken[batch] = a.mistaken[batch] || a.shifted[e.TopicPartition()]
+		}
+	case event.RequestHandled: // a broker does not know that it is late if the network swallowed the client's hang-up
+		if e.API == kmsg.EndTxn.Int16() && !a.v2 && a.endTxnOf[e.Correlation] < len(a.transactions) {
+			a.lateEndTxn[len(a.transactions)] = true
 		}
 	case event.RequestHandledLate:
 		if e.API == kmsg.EndTxn.Int16() && !a.v2 {
