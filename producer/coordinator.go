@@ -217,11 +217,16 @@ func (c *coordinatorClient) handleNoResponse(*request, wire.ErrorCode, string) {
 // firstAddBackoff is short because the last transaction's markers, which cause the refusal, are soon written.
 const firstAddBackoff = 20 * time.Millisecond
 
+// senderAsksForID reports whether InitProducerId has the simple rules that an idempotent
+// producer had up to 2.4: a retriable error is retried, and any other is fatal.
+func (c *coordinatorClient) senderAsksForID() bool {
+	return !c.transactions.transactional && !c.release.bumpsEpoch
+}
+
 // maybeRetry queues the current request again, if its error allows that.
 func (c *coordinatorClient) maybeRetry(code wire.ErrorCode) bool {
 	t := c.transactions
-	asksFromSender := !t.transactional && !c.release.bumpsEpoch // up to 2.4, with rules of its own
-	alwaysRetried := !asksFromSender && !c.findsCoordinator() && (code == wire.CoordinatorLoadInProgress || code == wire.ConcurrentTransactions ||
+	alwaysRetried := !c.senderAsksForID() && !c.findsCoordinator() && (code == wire.CoordinatorLoadInProgress || code == wire.ConcurrentTransactions ||
 		(code == wire.UnknownTopicOrPartition && c.current == addPartitions))
 	switch {
 	case code == wire.CoordinatorNotAvailable || (code == wire.NotCoordinator && !c.findsCoordinator()) ||
@@ -229,7 +234,7 @@ func (c *coordinatorClient) maybeRetry(code wire.ErrorCode) bool {
 		c.findCoordinatorAndRetry()
 	case code == wire.ConcurrentTransactions && c.current == addPartitions && !t.started:
 		c.retry(min(firstAddBackoff, c.cfg.RetryBackoff))
-	case alwaysRetried || (c.release.retriable(code) && (c.release.retriesAllRetriable || asksFromSender)):
+	case alwaysRetried || (c.release.retriable(code) && (c.release.retriesAllRetriable || c.senderAsksForID())):
 		c.retry(c.cfg.RetryBackoff)
 	default:
 		return false
@@ -256,7 +261,7 @@ func (c *coordinatorClient) fail(code wire.ErrorCode, unexpected string) {
 		t.result.complete(err)
 	case c.current == addPartitions && ((code == wire.InvalidTxnState && !r.retriesAllRetriable) || (lostMapping && !r.bumpsEpoch)):
 		t.transitionToFatalError(ErrKafka.withMessage("org.apache.kafka.common.errors.%v", err).causedBy(err))
-	case unauthorized || (inTransaction && code == wire.InvalidTxnState) || (lostMapping && r.lostMappingIsFatal) || (!t.transactional && !r.bumpsEpoch):
+	case unauthorized || (inTransaction && code == wire.InvalidTxnState) || (lostMapping && r.lostMappingIsFatal) || c.senderAsksForID():
 		t.transitionToFatalError(err)
 	case (lostMapping || (inTransaction && code == wire.UnknownProducerID)) && r.bumpsEpoch:
 		if !t.canGetNewEpoch() {
